@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.18)
+project(shapefit CXX)
+
+set(SHAPEFIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(SHAPEFIT_OUTPUT "${CMAKE_BINARY_DIR}" CACHE PATH "The folder for the .node files")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Hidden symbols keep one variant's inline functions from being merged with the other's.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+find_package(Threads REQUIRED)
+include(cpp/cmake/eigen.cmake)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
+
+function(add_variant name)
+  add_library(${name} MODULE ${binding_sources} ${CMAKE_JS_SRC})
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "$<1:${SHAPEFIT_OUTPUT}>")
+  target_include_directories(${name} PRIVATE cpp)
+  target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_JS_INC} ${EIGEN_INCLUDE_DIR})
+  target_compile_definitions(${name} PRIVATE
+    NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS
+    NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
+  target_compile_options(${name} PRIVATE -Wall -Wextra -fno-math-errno -ffp-contract=fast ${ARGN})
+  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_JS_LIB})
+  if(SHAPEFIT_SANITIZE)
+    target_compile_options(${name} PRIVATE
+      -fsanitize=${SHAPEFIT_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
+    target_link_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE})
+  endif()
+endfunction()
+
+add_variant(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_variant(x86-64-v3 -march=x86-64-v3)
+endif()

@@ -1,0 +1,81 @@
+#include <napi.h>
+
+#include <exception>
+#include <functional>
+
+#include "dispatcher.hpp"
+#include "entries.hpp"
+
+namespace shapefit::binding {
+namespace {
+
+using Entry = std::function<Napi::Value(const Arguments&)>;
+
+bool runs_x86_64_v3() {
+#if defined(__x86_64__)
+  // No processor has these four without the rest of the level. They also check the OS's support.
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+#else
+  return false;
+#endif
+}
+
+Dispatcher& dispatcher(const Arguments& arguments) {
+  return *arguments.env().GetInstanceData<Dispatcher>();
+}
+
+Entry on_pool(Job (*prepare)(const Arguments&)) {
+  return [prepare](const Arguments& arguments) {
+    const auto crew = arguments.handle<Crew>("crew");
+    return dispatcher(arguments).start(arguments.env(), crew, prepare(arguments));
+  };
+}
+
+Entry at_once(Reply (*run)(const Arguments&)) {
+  return [run](const Arguments& arguments) { return to_object(arguments.env(), run(arguments)); };
+}
+
+Reply hire_crew(const Arguments& arguments) {
+  const int threads = arguments.number("threads", 1, 4096);
+  return {{"crew", Held{dispatcher(arguments).hire(threads, arguments.number("cores", 1, 4096))}}};
+}
+
+Reply cancel(const Arguments& arguments) {
+  arguments.handle<Crew>("crew")->cancel();
+  return {};
+}
+
+/// Frees a handle's data now: the garbage collector does not know how large it is.
+Reply release(const Arguments& arguments) {
+  arguments.slot("handle").reset();
+  return {};
+}
+
+Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  env.SetInstanceData(new Dispatcher(env));
+  const auto define = [&](const char* name, const Entry& entry) {
+    exports.Set(name, Napi::Function::New(env, [entry](const Napi::CallbackInfo& info) {
+                  try {
+                    return entry(Arguments(info[0]));
+                  } catch (...) {
+                    throw to_error(info.Env(), std::current_exception());
+                  }
+                }));
+  };
+  exports.Set("runsV3", runs_x86_64_v3());
+  define("hireCrew", at_once(hire_crew));
+  define("cancel", at_once(cancel));
+  define("release", at_once(release));
+  define("applyWarp", at_once(apply_warp));
+  define("describeContexts", on_pool(describe_contexts));
+  define("conditionCosts", on_pool(condition_costs));
+  define("fitPairs", on_pool(fit_pairs));
+  return exports;
+}
+
+}  // namespace
+}  // namespace shapefit::binding
+
+using shapefit::binding::initialise;
+NODE_API_MODULE(shapefit, initialise)

@@ -1,0 +1,16 @@
+#pragma once
+// The kernels' entry points. src/native/addon.ts declares their arguments and replies.
+// Each checks and copies its arguments; one that returns a Job finishes on the pool.
+
+#include "arguments.hpp"
+#include "reply.hpp"
+
+namespace shapefit::binding {
+
+Job describe_contexts(const Arguments& arguments);
+Job condition_costs(const Arguments& arguments);
+Job fit_pairs(const Arguments& arguments);
+
+Reply apply_warp(const Arguments& arguments);
+
+}  // namespace shapefit::binding

@@ -1,0 +1,55 @@
+# Sets EIGEN_INCLUDE_DIR: the system's Eigen, else a pinned download, else Debian's package
+# unpacked into the build folder. None of the three needs root.
+
+set(SHAPEFIT_EIGEN_URL "https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz"
+  CACHE STRING "Where to download Eigen 3.4.0 when the system has none")
+set(eigen_sha256 8586084f71f9bde545ee7fa6d00288b264a2b7ac3607b974e54d13e7162c1c72)
+set(eigen_folder "${CMAKE_BINARY_DIR}/eigen")
+
+macro(find_fetched_eigen)
+  find_path(EIGEN_INCLUDE_DIR Eigen/Core NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH
+    PATHS "${eigen_folder}/eigen-3.4.0" "${eigen_folder}/usr/include/eigen3")
+endmacro()
+
+function(download_eigen)
+  set(archive "${eigen_folder}/eigen.tar.gz")
+  file(DOWNLOAD "${SHAPEFIT_EIGEN_URL}" "${archive}" INACTIVITY_TIMEOUT 20 STATUS ignored)
+  if(EXISTS "${archive}")
+    file(SHA256 "${archive}" found)
+    if(found STREQUAL eigen_sha256)
+      file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${eigen_folder}")
+    endif()
+  endif()
+endfunction()
+
+function(unpack_debian_eigen)
+  file(MAKE_DIRECTORY "${eigen_folder}/lists/partial" "${eigen_folder}/cache")
+  set(apt apt-get -o "Dir::State::Lists=${eigen_folder}/lists" -o "Dir::Cache=${eigen_folder}/cache")
+  execute_process(COMMAND ${apt} update OUTPUT_QUIET ERROR_QUIET)
+  execute_process(COMMAND ${apt} download libeigen3-dev
+    WORKING_DIRECTORY "${eigen_folder}" OUTPUT_QUIET ERROR_QUIET)
+  file(GLOB package "${eigen_folder}/libeigen3-dev*.deb")
+  if(package)
+    execute_process(COMMAND dpkg-deb --extract "${package}" "${eigen_folder}")
+  endif()
+  file(REMOVE_RECURSE "${eigen_folder}/lists" "${eigen_folder}/cache")
+endfunction()
+
+if(NOT EXISTS "${EIGEN_INCLUDE_DIR}/Eigen/Core")
+  unset(EIGEN_INCLUDE_DIR CACHE)
+  find_package(Eigen3 3.4 QUIET NO_MODULE)
+  if(TARGET Eigen3::Eigen)
+    get_target_property(EIGEN_INCLUDE_DIR Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+  endif()
+endif()
+if(NOT EIGEN_INCLUDE_DIR)
+  download_eigen()
+  find_fetched_eigen()
+endif()
+if(NOT EIGEN_INCLUDE_DIR)
+  unpack_debian_eigen()
+  find_fetched_eigen()
+endif()
+if(NOT EIGEN_INCLUDE_DIR)
+  message(FATAL_ERROR "shapefit needs Eigen 3.4, and could not fetch it: install libeigen3-dev or eigen.")
+endif()

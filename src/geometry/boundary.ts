@@ -1,0 +1,109 @@
+// A shape's rings in a form that does not depend on how they were written down.
+import { compose, type Matrix, mapPoints, scalingAbout } from './matrix.js';
+import { Path } from './path.js';
+import { boundingBox, diagonal } from './point-set.js';
+import { contains, reversed, signedArea } from './polygon.js';
+import type { Shape } from './shape.js';
+
+export interface BoundaryRing {
+  path: Path;
+  /** The distance along the path at which sampling begins. */
+  start: number;
+  /** Negative for a hole, and 0 for a stroke. */
+  area: number;
+}
+
+export interface Boundary {
+  /** Longest first. Closed rings have the shape on their left. */
+  rings: BoundaryRing[];
+  /** From the shape's coordinates to these, which are near 1 in size and not stretched. */
+  toLocal: Matrix;
+  /** False when the direction of travel is only a guess, as for strokes and figures of eight. */
+  oriented: boolean;
+}
+
+/** Shorter rings than these never get a sample. */
+const MAX_RINGS = 512;
+
+function localFrame(shape: Shape): Matrix {
+  const box = boundingBox(shape.rings);
+  const centre = box.low.map((low, axis) => (low + box.high[axis]) / 2);
+  const scale = 1 / diagonal(box);
+  const local = scalingAbout(centre, [scale, scale]);
+  if (shape.frame !== 'geographic') return local;
+  // A degree of longitude shrinks with the cosine of the latitude.
+  const shrink = Math.max(Math.abs(Math.cos((centre[1] * Math.PI) / 180)), 1e-6);
+  return compose(scalingAbout([0, 0], [shrink, 1]), local);
+}
+
+/** Most of a few points decide, since a hole may touch the ring around it. */
+function liesInside(inner: Path, outer: Path): boolean {
+  const probes = inner.resample(5, 0.09 * inner.length);
+  let inside = 0;
+  for (let at = 0; at < probes.length; at += 2) {
+    if (contains(outer.vertices, probes[at], probes[at + 1])) inside++;
+  }
+  return inside >= 4;
+}
+
+/**
+ * The vertex farthest from `centre`. Symmetric shapes have several, and rounding must not choose
+ * among them, so the radii a little way ahead do.
+ */
+function startOfRing(path: Path, [cx, cy]: number[]): number {
+  const radius = (points: Float64Array, at: number): number =>
+    (points[at] - cx) ** 2 + (points[at + 1] - cy) ** 2;
+  const { vertices, distances, length } = path;
+  let farthest = 0;
+  for (let at = 0; at < vertices.length; at += 2) farthest = Math.max(farthest, radius(vertices, at));
+  let best = { start: 0, ahead: -1 };
+  for (let at = 0; at < vertices.length; at += 2) {
+    if (radius(vertices, at) < farthest * (1 - 1e-6)) continue;
+    const start = distances[at / 2];
+    let ahead = 1e3 * radius(vertices, at);
+    for (const share of [0.013, 0.071, 0.193, 0.377]) {
+      ahead += radius(path.resample(1, start + share * length), 0) * (1 - share);
+    }
+    if (ahead > best.ahead) best = { start, ahead };
+  }
+  return best.start;
+}
+
+/** Strokes run anticlockwise round the centre or, where that says nothing, towards it. */
+function orientStroke(path: Path, [cx, cy]: number[]): BoundaryRing {
+  const { vertices } = path;
+  const [x0, y0] = [vertices[0] - cx, vertices[1] - cy];
+  const [x1, y1] = [vertices[vertices.length - 2] - cx, vertices[vertices.length - 1] - cy];
+  const swept = signedArea(vertices) + (x0 * y1 - y0 * x1) / 2;
+  const inward = x0 * x0 + y0 * y0 - x1 * x1 - y1 * y1;
+  const forward = swept + 0.01 * inward >= 0;
+  return { path: forward ? path : new Path(reversed(vertices), false), start: 0, area: 0 };
+}
+
+function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
+  const areas = paths.map((path) => signedArea(path.vertices));
+  return paths.map((path, index) => {
+    const size = Math.abs(areas[index]);
+    const depth = paths.filter((outer, k) => Math.abs(areas[k]) > size && liesInside(path, outer));
+    const area = depth.length % 2 ? -size : size;
+    const oriented = area === areas[index] ? path : new Path(reversed(path.vertices), true);
+    return { path: oriented, start: startOfRing(oriented, centre), area };
+  });
+}
+
+export function boundaryOf(shape: Shape): Boundary {
+  const toLocal = localFrame(shape);
+  const paths = shape.rings
+    .map((ring) => new Path(mapPoints(toLocal, ring).data, shape.closed))
+    .filter((path) => path.length > 0)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_RINGS);
+  const length = paths.reduce((sum, path) => sum + path.length, 0);
+  const centre = [0, 1].map((axis) =>
+    paths.reduce((sum, path) => sum + (path.centroid[axis] * path.length) / length, 0),
+  );
+  const rings = shape.closed
+    ? orientRings(paths, centre)
+    : paths.map((path) => orientStroke(path, centre));
+  return { rings, toLocal, oriented: Math.abs(rings[0].area) > 1e-3 * rings[0].path.length ** 2 };
+}

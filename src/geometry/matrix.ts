@@ -1,0 +1,58 @@
+import { ShapefitError } from '../support/errors.js';
+import { PointSet } from './point-set.js';
+
+/** An affine map as (d + 1) × (d + 1) rows, acting on column vectors. */
+export type Matrix = number[][];
+
+/** x → scales ⊙ (x − origin) */
+export function scalingAbout(origin: readonly number[], scales: readonly number[]): Matrix {
+  const rows = scales.map((scale, row) => [
+    ...scales.map((_, column) => (column === row ? scale : 0)),
+    -scale * origin[row],
+  ]);
+  return [...rows, [...scales.map(() => 0), 1]];
+}
+
+/** The last map acts first. */
+export function compose(...maps: Matrix[]): Matrix {
+  return maps.reduce((a, b) =>
+    a.map((row) => row.map((_, j) => row.reduce((sum, value, k) => sum + value * b[k][j], 0))),
+  );
+}
+
+/** Gauss-Jordan elimination. The last row is never a pivot, so it stays exact. */
+export function invert(map: Matrix): Matrix {
+  const size = map.length;
+  const rows = map.map((row, i) => [...row, ...row.map((_, j) => Number(i === j))]);
+  const largest = Math.max(...map.slice(0, -1).flatMap((row) => row.slice(0, -1).map(Math.abs)));
+  for (let column = 0; column < size; column++) {
+    let pivot = column;
+    for (let row = column + 1; row < size - 1; row++) {
+      if (Math.abs(rows[row][column]) > Math.abs(rows[pivot][column])) pivot = row;
+    }
+    const lead = rows[pivot][column];
+    if (column < size - 1 && !(Math.abs(lead) > 1e-14 * largest)) {
+      throw new ShapefitError('DEGENERATE', 'the transform flattens space, and has no inverse');
+    }
+    const unit = rows[pivot].map((value) => value / lead);
+    rows[pivot] = rows[column];
+    for (let row = 0; row < size; row++) {
+      const factor = rows[row][column];
+      rows[row] = row === column ? unit : rows[row].map((value, j) => value - factor * unit[j]);
+    }
+  }
+  return rows.map((row) => row.slice(size));
+}
+
+export function mapPoints(map: Matrix, { data, dimension }: PointSet): PointSet {
+  const mapped = new Float64Array(data.length);
+  for (let axis = 0; axis < dimension; axis++) {
+    const row = Float64Array.from(map[axis]);
+    for (let at = 0; at < data.length; at += dimension) {
+      let value = row[dimension];
+      for (let k = 0; k < dimension; k++) value += row[k] * data[at + k];
+      mapped[at + axis] = value;
+    }
+  }
+  return new PointSet(dimension, mapped);
+}

@@ -1,0 +1,33 @@
+// Plane polygons as interleaved coordinates, with the closing edge implied.
+
+/** Positive when the ring turns from x towards y. */
+export function signedArea(ring: Float64Array): number {
+  let twice = 0;
+  // Measured from the first vertex, so that a ring far from the origin loses nothing.
+  for (let at = 2; at + 2 < ring.length; at += 2) {
+    twice +=
+      (ring[at] - ring[0]) * (ring[at + 3] - ring[1]) -
+      (ring[at + 1] - ring[1]) * (ring[at + 2] - ring[0]);
+  }
+  return twice / 2;
+}
+
+export function contains(ring: Float64Array, x: number, y: number): boolean {
+  let inside = false;
+  for (let at = 0, before = ring.length - 2; at < ring.length; before = at, at += 2) {
+    const y0 = ring[before + 1];
+    const y1 = ring[at + 1];
+    if (y0 > y === y1 > y) continue;
+    if (x < ring[before] + ((y - y0) / (y1 - y0)) * (ring[at] - ring[before])) inside = !inside;
+  }
+  return inside;
+}
+
+export function reversed(ring: Float64Array): Float64Array {
+  const back = new Float64Array(ring.length);
+  for (let at = 0; at < ring.length; at += 2) {
+    back[at] = ring[ring.length - 2 - at];
+    back[at + 1] = ring[ring.length - 1 - at];
+  }
+  return back;
+}

@@ -1,0 +1,51 @@
+// From a path or bytes to a reader's input, with errors that name the file.
+import { open } from 'node:fs/promises';
+import { expected, messageOf, ShapefitError } from '../support/errors.js';
+import { checkLimit, type LimitOptions } from '../support/limits.js';
+
+export type Source = string | Uint8Array;
+
+export function checkSource(source: unknown): void {
+  if (source instanceof Uint8Array || (typeof source === 'string' && source)) return;
+  throw expected('INVALID_ARGUMENT', 'a path or a Uint8Array', source);
+}
+
+const SYSTEM_REASONS: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EISDIR: 'expected a file, but this is a folder',
+  EACCES: 'permission denied',
+};
+
+/** Runs `step`, and makes its failures, the system's too, into ShapefitErrors about `file`. */
+export async function inFile<T>(file: string | undefined, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    if (cause instanceof ShapefitError) {
+      if (cause.file !== undefined || file === undefined) throw cause;
+      throw new ShapefitError(cause.code, cause.reason, { file, line: cause.line, cause: cause.cause });
+    }
+    const { code = '', syscall } = (cause ?? {}) as NodeJS.ErrnoException;
+    if (!syscall && !/^ERR_(INVALID_ARG_VALUE|FS_|STRING_TOO_LONG)/.test(code)) throw cause;
+    const kind = code === 'ENOENT' || code === 'ENOTDIR' ? 'FILE_NOT_FOUND' : 'FILE_ACCESS';
+    throw new ShapefitError(kind, SYSTEM_REASONS[code] ?? messageOf(cause), { file, cause });
+  }
+}
+
+async function readWithinLimit(path: string, options: LimitOptions): Promise<Uint8Array> {
+  const file = await open(path);
+  try {
+    checkLimit('fileBytes', (await file.stat()).size, options);
+    return await file.readFile();
+  } finally {
+    await file.close();
+  }
+}
+
+export async function bytesOf(source: Source, options: LimitOptions): Promise<Uint8Array> {
+  const bytes = typeof source === 'string' ? await readWithinLimit(source, options) : source;
+  checkLimit('fileBytes', bytes.length, options);
+  if (!bytes.length) throw new ShapefitError('MALFORMED_FILE', 'the file is empty');
+  return bytes;
+}

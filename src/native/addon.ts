@@ -1,0 +1,63 @@
+// What the addon offers. binding/entries.hpp is the other side.
+import type { Range } from '../support/task.js';
+
+declare const opaque: unique symbol;
+/** Native data that stays in the addon between calls. */
+export type Handle = { readonly [opaque]: true };
+
+export interface ShapeRun extends Range {
+  shapes: Handle;
+}
+
+/** Every query against every template. Arrays over its pairs go one query after another. */
+export interface PairBlock {
+  queries: ShapeRun;
+  templates: ShapeRun;
+}
+
+type Settings = Readonly<Record<string, number>>;
+
+export interface PairDetails {
+  partners: Int32Array;
+  matchWeights: Float32Array;
+  /** A in y = [x 1] A, row by row. */
+  affine: Float32Array;
+  controls: Float32Array;
+  warpWeights: Float32Array;
+}
+
+/** Calls that run on the pool: their arguments and their replies. */
+export interface Jobs {
+  describeContexts: [{ samples: Float32Array; settings: Settings }, { shapes: Handle }];
+  /** `allowed` has a bit for each condition to try. The others cost Infinity. */
+  conditionCosts: [PairBlock & { allowed: Uint8Array }, { costs: Float32Array }];
+  /** For each pair: the χ² cost, then the correntropy after each fit. Details need `detailed`. */
+  fitPairs: [
+    PairBlock & { conditions: Uint8Array; lastStage: number; detailed: boolean; settings: Settings },
+    { measures: Float32Array } & PairDetails,
+  ];
+}
+
+/** Calls that return at once. */
+export interface Calls {
+  hireCrew: [{ threads: number; cores: number }, { crew: Handle }];
+  cancel: [{ crew: Handle }, unknown];
+  release: [{ handle: Handle }, unknown];
+  applyWarp: [
+    {
+      basis: number;
+      dimension: number;
+      controls: Float64Array;
+      weights: Float64Array;
+      points: Float64Array;
+      inverse: boolean;
+    },
+    { points: Float64Array },
+  ];
+}
+
+export type JobFunctions = {
+  [Name in keyof Jobs]: (input: Jobs[Name][0] & { crew: Handle }) => Promise<Jobs[Name][1]>;
+};
+export type CallFunctions = { [Name in keyof Calls]: (input: Calls[Name][0]) => Calls[Name][1] };
+export type Addon = JobFunctions & CallFunctions & { runsV3: boolean };

@@ -1,0 +1,56 @@
+import { usableCores } from '../support/cores.js';
+import { type ErrorCode, messageOf, ShapefitError } from '../support/errors.js';
+import { Task, type TaskOptions } from '../support/task.js';
+import type { CallFunctions, Calls, Handle, JobFunctions, Jobs } from './addon.js';
+import { addon } from './load.js';
+
+function translate(error: unknown): ShapefitError {
+  const code = (error as { code?: ErrorCode } | undefined)?.code ?? 'INTERNAL';
+  return new ShapefitError(code, messageOf(error), { cause: error });
+}
+
+export function callNative<Name extends keyof Calls>(
+  name: Name,
+  input: Calls[Name][0],
+): Calls[Name][1] {
+  const calls: CallFunctions = addon();
+  try {
+    return calls[name](input);
+  } catch (error) {
+    throw translate(error);
+  }
+}
+
+export function release(handle: Handle): void {
+  callNative('release', { handle });
+}
+
+/** A task with a share of the addon's thread pool. */
+export class Crew extends Task {
+  readonly #crew = callNative('hireCrew', { threads: this.threads, cores: usableCores() }).crew;
+
+  static async run<T>(options: TaskOptions, work: (crew: Crew) => Promise<T>): Promise<T> {
+    const crew = new Crew(options);
+    const cancel = (): unknown => callNative('cancel', { crew: crew.#crew });
+    crew.signal?.addEventListener('abort', cancel);
+    try {
+      const result = await work(crew);
+      crew.signal?.throwIfAborted();
+      return result;
+    } finally {
+      crew.signal?.removeEventListener('abort', cancel);
+      cancel(); // whatever a failure left in flight
+      release(crew.#crew);
+    }
+  }
+
+  async call<Name extends keyof Jobs>(name: Name, input: Jobs[Name][0]): Promise<Jobs[Name][1]> {
+    const jobs: JobFunctions = addon();
+    try {
+      return await jobs[name]({ ...input, crew: this.#crew });
+    } catch (error) {
+      this.signal?.throwIfAborted();
+      throw translate(error);
+    }
+  }
+}

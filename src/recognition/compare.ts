@@ -1,0 +1,29 @@
+import { Shape, type ShapeLike } from '../geometry/shape.js';
+import { Crew, release } from '../native/crew.js';
+import { about } from '../support/errors.js';
+import { Block, type Comparison } from './matcher.js';
+import { type MatchOptions, matcherFor } from './methods.js';
+
+/** How alike two shapes are, and how the first maps onto the second. */
+export async function compare(
+  query: ShapeLike,
+  template: ShapeLike,
+  options: MatchOptions = {},
+): Promise<Comparison> {
+  const matcher = matcherFor(options);
+  const shapes = [
+    about('query', () => Shape.from(query)),
+    about('template', () => Shape.from(template)),
+  ];
+  return Crew.run(options, async (crew) => {
+    const batch = await matcher.describe(crew, shapes);
+    try {
+      const pair = new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 });
+      const comparison = await matcher.compare(crew, pair);
+      crew.report(1, 1);
+      return comparison;
+    } finally {
+      release(batch.handle);
+    }
+  });
+}
