@@ -52,7 +52,8 @@ class Arguments {
   [[nodiscard]] T number(const char* name, T least, T greatest) const {
     const Napi::Value value = object_.Get(name);
     const double number = value.IsNumber() ? value.As<Napi::Number>().DoubleValue() : NAN;
-    const bool fits = std::is_integral_v<T> ? number == std::floor(number) : std::abs(number) < 1e30;
+    const bool fits =
+        std::is_integral_v<T> ? number == std::floor(number) : std::abs(number) < 1e30;
     const bool in_range = std::is_integral_v<T> ? number >= least && number <= greatest
                                                 : static_cast<T>(number) >= least &&
                                                       static_cast<T>(number) <= greatest;
@@ -67,9 +68,9 @@ class Arguments {
   template <class T>
   [[nodiscard]] std::vector<T> array(const char* name) const {
     const Napi::Value value = object_.Get(name);
-    require(value.IsTypedArray() &&
-                value.As<Napi::TypedArray>().TypedArrayType() == array_type<T>(),
-            std::string(name) + " as a typed array of the right kind");
+    require(
+        value.IsTypedArray() && value.As<Napi::TypedArray>().TypedArrayType() == array_type<T>(),
+        std::string(name) + " as a typed array of the right kind");
     const auto view = value.As<Napi::TypedArrayOf<T>>();
     require(view.ElementLength() < (1U << 30), std::string(name) + " to be shorter");
     std::vector<T> copy(view.Data(), view.Data() + view.ElementLength());

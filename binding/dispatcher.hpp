@@ -43,10 +43,9 @@ inline Napi::Error to_error(Napi::Env env, const std::exception_ptr& failure) {
 class Dispatcher {
  public:
   explicit Dispatcher(Napi::Env env)
-      : channel_(Channel::New(env, "shapefit", 0, 1, this,
-                              [](Napi::Env /*env*/, void* /*data*/, Dispatcher* self) {
-                                self->stop();
-                              })) {
+      : channel_(Channel::New(
+            env, "shapefit", 0, 1, this,
+            [](Napi::Env /*env*/, void* /*data*/, Dispatcher* self) { self->stop(); })) {
     channel_.Unref(env);
   }
 

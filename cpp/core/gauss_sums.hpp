@@ -28,7 +28,8 @@ struct Cloud {
 
   Cloud() = default;
   explicit Cloud(const Points<D>& from)
-      : Cloud(from, Eigen::VectorXf::Constant(from.rows(), 1.0F / static_cast<float>(from.rows()))) {}
+      : Cloud(from,
+              Eigen::VectorXf::Constant(from.rows(), 1.0F / static_cast<float>(from.rows()))) {}
 
   Cloud(const Points<D>& from, const Eigen::VectorXf& masses)
       : count(static_cast<int>(from.rows())),

@@ -40,8 +40,10 @@ inline Shorts load(const int16_t* from) { return load_as<Shorts>(from); }
 
 template <class Scalar, class Vector>
 void store(Scalar* to, Vector lanes) {
+  // Unlike memcpy, this does not make the compiler reload every pointer and size afterwards.
+  using Unaligned [[gnu::aligned(alignof(Scalar))]] = Vector;
   static_assert(sizeof(Scalar) == sizeof(lanes[0]));
-  std::memcpy(to, &lanes, sizeof lanes);
+  *reinterpret_cast<Unaligned*>(to) = lanes;
 }
 
 inline Floats floats(float value) { return value - Floats{}; }
@@ -116,8 +118,8 @@ inline Floats exp2(Floats x) {
   const Floats rounded = x + kRounder;
   const Floats f = x - (rounded - kRounder);
   const Floats power =
-      1.0F +
-      f * (0.69314698F + f * (0.24022242F + f * (0.05550734F + f * (0.00967151F + f * 0.00132647F))));
+      1.0F + f * (0.69314698F +
+                  f * (0.24022242F + f * (0.05550734F + f * (0.00967151F + f * 0.00132647F))));
   using Bits = uint32_t __attribute__((vector_size(kVectorBytes)));
   return std::bit_cast<Floats>(std::bit_cast<Bits>(power) + (std::bit_cast<Bits>(rounded) << 23));
 }

@@ -46,21 +46,19 @@ class ChiSquareTable {
   }
 
   /// Fills row j with the cost of the template's point j against each of the query's points.
-  void fill(const ShapeContexts& other, int condition, CostMatrix& costs) const {
-    constexpr int kWide = 9;  // as many sums as stay in registers; one pass for 130 points in AVX2
-    const int stride = table_.stride();
+  [[gnu::flatten]] void fill(const ShapeContexts& other, int condition, CostMatrix& costs) const {
+    const int* rows_before = rows_before_[condition].data();
     for (int point = 0; point < size_; ++point) {
-      const std::span<const BinCount> histogram = other.histogram(point);
-      int column = 0;
-      for (; column + kWide * kShortLanes <= stride; column += kWide * kShortLanes) {
-        add_rows<kWide>(histogram, condition, column, costs[point]);
-      }
-      for (; column + 4 * kShortLanes <= stride; column += 4 * kShortLanes) {
-        add_rows<4>(histogram, condition, column, costs[point]);
-      }
-      for (; column < stride; column += kShortLanes) {
-        add_rows<1>(histogram, condition, column, costs[point]);
-      }
+      for_each_strip(table_.stride(), [&](auto vectors, int column) {
+        std::array<Shorts, vectors> sums;
+        for (int k = 0; k < vectors; ++k) sums[k] = load(table_[0] + column + k * kShortLanes);
+        for (const BinCount entry : other.histogram(point)) {
+          const int16_t* row = table_[rows_before[entry.bin] + entry.count] + column;
+          for (int k = 0; k < vectors; ++k) sums[k] += load(row + k * kShortLanes);
+        }
+        int16_t* to = costs[point] + column;
+        for (int k = 0; k < vectors; ++k) store(to + k * kShortLanes, sums[k]);
+      });
     }
   }
 
@@ -96,18 +94,6 @@ class ChiSquareTable {
         }
       }
     }
-  }
-
-  template <int kVectors>
-  void add_rows(std::span<const BinCount> histogram, int condition, int column, int16_t* to) const {
-    const int* rows_before = rows_before_[condition].data();
-    std::array<Shorts, kVectors> sums;
-    for (int k = 0; k < kVectors; ++k) sums[k] = load(table_[0] + column + k * kShortLanes);
-    for (const BinCount entry : histogram) {
-      const int16_t* row = table_[rows_before[entry.bin] + entry.count] + column;
-      for (int k = 0; k < kVectors; ++k) sums[k] += load(row + k * kShortLanes);
-    }
-    for (int k = 0; k < kVectors; ++k) store(to + column + k * kShortLanes, sums[k]);
   }
 
   int size_;

@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/lanes.hpp"
 
@@ -25,6 +26,21 @@ class ShortRows {
   int stride_;
   Eigen::Matrix<int16_t, Eigen::Dynamic, 1> data_;  // aligned, and not zeroed
 };
+
+/// Covers a row in strips, calling `visit(vectors, first column)`. The number of vectors is a
+/// compile-time constant, so that a strip's sums stay in registers. In AVX2, 130 points are one.
+template <class Visit>
+void for_each_strip(int stride, Visit visit) {
+  int column = 0;
+  const auto strips_of = [&](auto vectors) {
+    for (; column + vectors * kShortLanes <= stride; column += vectors * kShortLanes) {
+      visit(vectors, column);
+    }
+  };
+  strips_of(std::integral_constant<int, 9>());
+  strips_of(std::integral_constant<int, 4>());
+  strips_of(std::integral_constant<int, 1>());
+}
 
 /// The greatest cost. The assignment adds up to three, and must stay within 16 bits.
 inline constexpr int kMaxCost = 10000;

@@ -29,7 +29,7 @@ struct WarpSettings {
 class BendingKernel {
  public:
   explicit BendingKernel(const Points<2>& controls)
-      : kernel_(basis_matrix(Basis::kThinPlate2, controls, controls)),
+      : kernel_(basis_matrix(Basis::kThinPlate2, padded(controls), controls)),
         affine_(controls.rows(), 3) {
     affine_ << controls, Eigen::VectorXf::Ones(controls.rows());
     Eigen::Matrix3d gram = affine_.transpose().lazyProduct(affine_).cast<double>();
@@ -54,10 +54,29 @@ class BendingKernel {
   }
 
  private:
-  [[nodiscard]] Points<2> multiply(const Points<2>& weights) const {
-    Points<2> product(weights.rows(), 2);
-    for (int axis = 0; axis < 2; ++axis) product.col(axis).noalias() = kernel_ * weights.col(axis);
-    return product;
+  /// Both axes are multiplied in one pass over the kernel, this many rows at a time.
+  static constexpr int kStrip = 6 * kFloatLanes;
+
+  static Points<2> padded(const Points<2>& points) {
+    Points<2> longer = Points<2>::Zero(round_up(static_cast<int>(points.rows()), kStrip), 2);
+    longer.topRows(points.rows()) = points;
+    return longer;
+  }
+
+  [[nodiscard]] [[gnu::flatten]] Points<2> multiply(const Points<2>& weights) const {
+    Points<2> product(kernel_.rows(), 2);
+    for (Eigen::Index row = 0; row < kernel_.rows(); row += kStrip) {
+      using Strip = Eigen::Matrix<float, kStrip, 1>;
+      Strip x = Strip::Zero();
+      Strip y = Strip::Zero();
+      for (Eigen::Index control = 0; control < weights.rows(); ++control) {
+        const Strip column = kernel_.block<kStrip, 1>(row, control);
+        x += weights(control, 0) * column;
+        y += weights(control, 1) * column;
+      }
+      product.middleRows<kStrip>(row) << x, y;
+    }
+    return product.topRows(weights.rows());
   }
 
   [[nodiscard]] Eigen::Matrix<float, 3, 2> affine_part(const Points<2>& field) const {
@@ -77,7 +96,7 @@ struct WarpFit {
 /// Moves `fit` towards the solution of (D K + lambda I) W = `residual` + (D K + lambda I) W_now.
 inline void solve_warp_step(const BendingKernel& kernel, const Eigen::VectorXf& mass, float lambda,
                             Points<2> residual, WarpFit& fit) {
-  constexpr float kTolerance = 1e-3F;  // of the squared residual; the next step mends what is left
+  constexpr float kTolerance = 1e-2F;  // of the squared residual; the next step mends what is left
   Points<2> bent_residual = kernel.displace(residual);
   Points<2> direction = residual;
   Points<2> bent_direction = bent_residual;
@@ -111,8 +130,8 @@ inline WarpFit fit_warp(const BendingKernel& kernel, const Points<2>& start, con
     gauss_sums(moved, moved, gauss, self, 0, moved.blocks());
     const float overlap = cross.mass.head(count).sum();
     if (overlap < 1e-12F) break;
-    const Points<2> force =
-        cross.pull.topRows(count) / overlap - self.pull.topRows(count) / self.mass.head(count).sum();
+    const Points<2> force = cross.pull.topRows(count) / overlap -
+                            self.pull.topRows(count) / self.mass.head(count).sum();
     solve_warp_step(kernel, cross.mass.head(count) / overlap, settings.lambda,
                     kernel.project(force) - settings.lambda * fit.weights, fit);
     moved.move_to(fit.moved);

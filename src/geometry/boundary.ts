@@ -55,7 +55,8 @@ function startOfRing(path: Path, [cx, cy]: number[]): number {
     (points[at] - cx) ** 2 + (points[at + 1] - cy) ** 2;
   const { vertices, distances, length } = path;
   let farthest = 0;
-  for (let at = 0; at < vertices.length; at += 2) farthest = Math.max(farthest, radius(vertices, at));
+  for (let at = 0; at < vertices.length; at += 2)
+    farthest = Math.max(farthest, radius(vertices, at));
   let best = { start: 0, ahead: -1 };
   for (let at = 0; at < vertices.length; at += 2) {
     if (radius(vertices, at) < farthest * (1 - 1e-6)) continue;

@@ -15,8 +15,8 @@ export const SAMPLE_SIZE = 4;
 /** Smoothing works on this many points for each sample. */
 const DENSITY = 4;
 /** In sample spacings. More of either blurs the detail that tells shapes apart. */
-const SMOOTHING_WIDTH = Number(process.env.SW ?? 0.5);
-const TANGENT_WIDTH = Number(process.env.TW ?? 1);
+const SMOOTHING_WIDTH = 0.25;
+const TANGENT_WIDTH = 0.7;
 
 /** Shares out `count` by length. A ring too short for a whole sample gets none. */
 function allot(rings: readonly BoundaryRing[], count: number): number[] {
@@ -40,7 +40,11 @@ function sampleRing({ path, start }: BoundaryRing, count: number, into: Float64A
   const even = smoothedPath.length > 0 ? smoothedPath.resample(dense) : smoothed;
   // A stroke's samples stand half a spacing in from its ends, and so are the same either way.
   const first = closed ? 0 : DENSITY / 2;
-  const directions = tangents(even, closed, TANGENT_WIDTH * DENSITY, { first, stride: DENSITY, count });
+  const directions = tangents(even, closed, TANGENT_WIDTH * DENSITY, {
+    first,
+    stride: DENSITY,
+    count,
+  });
   for (let index = 0; index < count; index++) {
     const from = 2 * (first + index * DENSITY);
     into[SAMPLE_SIZE * index] = even[from];

@@ -33,13 +33,12 @@ export interface ShapeJSON {
 
 /** A shape, its JSON form or structured clone, or the points of a closed outline. */
 export type ShapeLike =
-  | Shape
-  | Points
-  | (Partial<Omit<ShapeJSON, 'rings'>> & { rings: readonly Points[] });
+  Shape | Points | (Partial<Omit<ShapeJSON, 'rings'>> & { rings: readonly Points[] });
 
 function checkRing(points: Points): PointSet {
   const ring = PointSet.from(points);
-  if (ring.dimension !== 2) throw expected('INVALID_POINTS', '2 coordinates a point', ring.dimension);
+  if (ring.dimension !== 2)
+    throw expected('INVALID_POINTS', '2 coordinates a point', ring.dimension);
   if (!ring.count) throw new ShapefitError('DEGENERATE', 'expected an outline, but got no points');
   return ring;
 }
@@ -99,7 +98,11 @@ export class Shape {
   toJSON(): ShapeJSON {
     const { closed, frame, name, label } = this;
     const known = Object.entries({ frame, name, label }).filter(([, value]) => value !== undefined);
-    return { rings: this.rings.map((ring) => ring.toArray()), closed, ...Object.fromEntries(known) };
+    return {
+      rings: this.rings.map((ring) => ring.toArray()),
+      closed,
+      ...Object.fromEntries(known),
+    };
   }
 }
 

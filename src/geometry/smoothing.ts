@@ -4,7 +4,8 @@ function gaussianWindow(width: number): Float64Array {
   const reach = Math.ceil(2.5 * width);
   const weights = new Float64Array(2 * reach + 1);
   let total = 0;
-  for (let k = -reach; k <= reach; k++) total += weights[k + reach] = Math.exp(-0.5 * (k / width) ** 2);
+  for (let k = -reach; k <= reach; k++)
+    total += weights[k + reach] = Math.exp(-0.5 * (k / width) ** 2);
   return weights.map((weight) => weight / total);
 }
 

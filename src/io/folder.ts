@@ -35,8 +35,15 @@ export async function listFolder(root: string, options: ReadOptions): Promise<Li
         options.onIgnore?.(file);
       } else if (entry.isDirectory() || (isLinked && (await isFolder(join(root, file))))) {
         await walk(file, [...ancestors, real]);
-      } else if ((entry.isFile() || isLinked) && (hasKnownExtension(file) || UNREADABLE.test(file))) {
-        checkLimit('shapes', entries.push({ file, label: folder.normalize() || undefined }), options);
+      } else if (
+        (entry.isFile() || isLinked) &&
+        (hasKnownExtension(file) || UNREADABLE.test(file))
+      ) {
+        checkLimit(
+          'shapes',
+          entries.push({ file, label: folder.normalize() || undefined }),
+          options,
+        );
       } else {
         options.onIgnore?.(file);
       }

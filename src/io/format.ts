@@ -1,5 +1,5 @@
 // What the reader of a file format gets and gives.
-import type { ShapeOptions, Shape } from '../geometry/shape.js';
+import type { Shape, ShapeOptions } from '../geometry/shape.js';
 import type { ShapefitError } from '../support/errors.js';
 import type { LimitOptions } from '../support/limits.js';
 import type { Task, TaskOptions } from '../support/task.js';
@@ -13,6 +13,8 @@ export interface ReadOptions extends TaskOptions, LimitOptions, ShapeOptions {
   onSkip?: (error: ShapefitError) => void;
   /** Is told of each file in a folder that is no shape, such as a README. */
   onIgnore?: (file: string) => void;
+  /** Is told the path of each file that is opened. */
+  onRead?: (path: string) => void;
 }
 
 export interface Input {

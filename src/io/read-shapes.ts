@@ -23,7 +23,8 @@ function readContents(source: Source, options: ReadOptions, task: Task): Promise
 function shapesIn(contents: Contents, file: string | undefined): Shape[] {
   if ('shapes' in contents && contents.shapes.length) return contents.shapes;
   if ('list' in contents) {
-    const reason = 'expected a shape, but this is a list of files; readShapes reads one from its path';
+    const reason =
+      'expected a shape, but this is a list of files; readShapes reads one from its path';
     throw new ShapefitError('INVALID_ARGUMENT', reason, { file });
   }
   const reason = 'nothing' in contents ? contents.nothing : 'the file holds no shapes';

@@ -19,7 +19,11 @@ const FORMATS: Format[] = [
     signature: /^(\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP)/s,
     load: () => import('./formats/image.js'),
   },
-  { extensions: ['bmp', 'dib'], signature: /^BM.{13}\0\0\0/s, load: () => import('./formats/bmp.js') },
+  {
+    extensions: ['bmp', 'dib'],
+    signature: /^BM.{13}\0\0\0/s,
+    load: () => import('./formats/bmp.js'),
+  },
   COLUMNS,
 ];
 

@@ -1,7 +1,9 @@
 // From a path or bytes to a reader's input, with errors that name the file.
 import { open } from 'node:fs/promises';
 import { expected, messageOf, ShapefitError } from '../support/errors.js';
-import { checkLimit, type LimitOptions } from '../support/limits.js';
+import { checkLimit } from '../support/limits.js';
+import { callbackOption } from '../support/options.js';
+import type { ReadOptions } from './format.js';
 
 export type Source = string | Uint8Array;
 
@@ -24,7 +26,11 @@ export async function inFile<T>(file: string | undefined, step: () => Promise<T>
   } catch (cause) {
     if (cause instanceof ShapefitError) {
       if (cause.file !== undefined || file === undefined) throw cause;
-      throw new ShapefitError(cause.code, cause.reason, { file, line: cause.line, cause: cause.cause });
+      throw new ShapefitError(cause.code, cause.reason, {
+        file,
+        line: cause.line,
+        cause: cause.cause,
+      });
     }
     const { code = '', syscall } = (cause ?? {}) as NodeJS.ErrnoException;
     if (!syscall && !/^ERR_(INVALID_ARG_VALUE|FS_|STRING_TOO_LONG)/.test(code)) throw cause;
@@ -33,7 +39,8 @@ export async function inFile<T>(file: string | undefined, step: () => Promise<T>
   }
 }
 
-async function readWithinLimit(path: string, options: LimitOptions): Promise<Uint8Array> {
+async function readWithinLimit(path: string, options: ReadOptions): Promise<Uint8Array> {
+  callbackOption('onRead', options.onRead)?.(path);
   const file = await open(path);
   try {
     checkLimit('fileBytes', (await file.stat()).size, options);
@@ -43,7 +50,7 @@ async function readWithinLimit(path: string, options: LimitOptions): Promise<Uin
   }
 }
 
-export async function bytesOf(source: Source, options: LimitOptions): Promise<Uint8Array> {
+export async function bytesOf(source: Source, options: ReadOptions): Promise<Uint8Array> {
   const bytes = typeof source === 'string' ? await readWithinLimit(source, options) : source;
   checkLimit('fileBytes', bytes.length, options);
   if (!bytes.length) throw new ShapefitError('MALFORMED_FILE', 'the file is empty');

@@ -33,7 +33,12 @@ export interface Jobs {
   conditionCosts: [PairBlock & { allowed: Uint8Array }, { costs: Float32Array }];
   /** For each pair: the χ² cost, then the correntropy after each fit. Details need `detailed`. */
   fitPairs: [
-    PairBlock & { conditions: Uint8Array; lastStage: number; detailed: boolean; settings: Settings },
+    PairBlock & {
+      conditions: Uint8Array;
+      lastStage: number;
+      detailed: boolean;
+      settings: Settings;
+    },
     { measures: Float32Array } & PairDetails,
   ];
 }

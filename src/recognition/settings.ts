@@ -6,7 +6,13 @@ interface Setting extends NumberRange {
   about: string;
 }
 
-function setting(fallback: number, about: string, least: number, greatest: number, step?: number): Setting {
+function setting(
+  fallback: number,
+  about: string,
+  least: number,
+  greatest: number,
+  step?: number,
+): Setting {
   return { fallback, about, least, greatest, step };
 }
 
@@ -24,7 +30,7 @@ export const SETTINGS = {
   warpWidth: setting(0.2, 'first kernel width of the thin-plate fit', 1e-3, 1e3),
   warpAnnealing: setting(0.8, 'what each iteration multiplies that width by', 0.1, 1),
   warpIterations: setting(5, 'iterations of the thin-plate fit', 0, 100, 1),
-  lambda: setting(1, 'stiffness of the thin plate', 1e-4, 1e6),
+  lambda: setting(0.01, 'stiffness of the thin plate', 1e-4, 1e6),
   scoreWidth: setting(0.9 ** 20, 'kernel width of the correntropy score', 1e-3, 1e3),
 };
 

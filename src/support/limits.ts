@@ -1,7 +1,7 @@
 import { ShapefitError } from './errors.js';
 import { COUNT, checkOptions, numberOption } from './options.js';
 
-const DEFAULT_LIMITS = {
+export const DEFAULT_LIMITS = {
   fileBytes: 2_000_000_000,
   pixels: 250_000_000,
   points: 100_000_000,
@@ -18,7 +18,11 @@ export interface LimitOptions {
 }
 
 /** Call this before taking the memory that `amount` implies. */
-export function checkLimit(name: keyof Limits, amount: number, { limits = {} }: LimitOptions): void {
+export function checkLimit(
+  name: keyof Limits,
+  amount: number,
+  { limits = {} }: LimitOptions,
+): void {
   checkOptions(limits);
   const limit = numberOption(`limits.${name}`, limits[name], DEFAULT_LIMITS[name], COUNT);
   if (amount <= limit) return;

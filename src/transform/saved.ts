@@ -70,9 +70,9 @@ export function load(json: unknown): Definition {
       throw expected('UNSUPPORTED_FORMAT', what, json.version);
     }
     const kind = TRANSFORM_KINDS.find((known) => known === json.kind);
-    if (!kind) throw expected('INVALID_ARGUMENT', `one of ${TRANSFORM_KINDS.join(', ')}`, json.kind);
+    if (!kind)
+      throw expected('INVALID_ARGUMENT', `one of ${TRANSFORM_KINDS.join(', ')}`, json.kind);
     if (kind === 'tps' || kind === 'gaussian') return { kind, warp: loadWarp(kind, json.warp) };
     return { kind, matrix: checkMatrix(json.matrix) };
   });
 }
-

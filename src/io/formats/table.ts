@@ -29,7 +29,9 @@ function* eachPoint(
     const point = layout.coordinates.map((column) => {
       const value = parseNumber(cells[column] ?? '', layout.mark);
       if (value !== undefined) return value;
-      throw expected('MALFORMED_FILE', `a number in column ${column + 1}`, cells[column] ?? '', { line });
+      throw expected('MALFORMED_FILE', `a number in column ${column + 1}`, cells[column] ?? '', {
+        line,
+      });
     });
     visit(point, row);
     if (++count % 1024 === 0) {
@@ -84,7 +86,10 @@ export async function readShapes({ bytes, options, task }: Input): Promise<Conte
   }
   const list = parseLabelList(text);
   if (list) return { list };
-  const layout = findLayout(text, choiceOption('decimal', options.decimal, undefined, ['.', ','] as const));
+  const layout = findLayout(
+    text,
+    choiceOption('decimal', options.decimal, undefined, ['.', ','] as const),
+  );
   if (!layout) return { nothing: 'expected an image, columns of numbers or a file,label list' };
   return { shapes: await task.run(outlines(text, layout, options)) };
 }

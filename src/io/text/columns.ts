@@ -59,16 +59,19 @@ function firstPoint(rows: Row[]): number {
   const headed = header >= 0 && header <= first + 2 && header + 1 < rows.length;
   if (headed) return rows.findIndex(({ cells }, at) => at > header && !COMMENT.test(cells[0]));
   // The header of a pandas table with no column names: an empty cell, then 0, 1, ...
-  const counts = rows[first].cells.every((cell, column) => cell === (column ? `${column - 1}` : ''));
+  const counts = rows[first].cells.every(
+    (cell, column) => cell === (column ? `${column - 1}` : ''),
+  );
   return counts && first + 1 < rows.length ? first + 1 : first;
 }
 
 function headerNames(above: Row[], first: Row): string[] {
   const header = above.findLast(namesAxes) ?? above.at(-1);
   if (!header) return [];
-  const cells = /^(#|\/\/|%)$/.test(header.cells[0]) && header.cells.length > first.cells.length
-    ? header.cells.slice(1)
-    : header.cells;
+  const cells =
+    /^(#|\/\/|%)$/.test(header.cells[0]) && header.cells.length > first.cells.length
+      ? header.cells.slice(1)
+      : header.cells;
   // R leaves out the header of its row names.
   const rowNames = cells.length === first.cells.length - 1 && first.cells[0] === '1';
   const names = [...(rowNames && !cells.some(isNumber) ? [''] : []), ...cells].map(headerName);
@@ -96,10 +99,16 @@ export function findLayout(text: string, decimal?: DecimalMark): Layout | undefi
   const axes = AXES.map(column).filter((found) => found !== undefined);
   const named = namesAxes({ cells: names, line: 0 });
   const label = column(LABEL_HEADER);
-  const texts = [...first.cells.keys()].filter((at) => first.cells[at] && !isNumber(first.cells[at]));
+  const texts = [...first.cells.keys()].filter(
+    (at) => first.cells[at] && !isNumber(first.cells[at]),
+  );
   const id = column(ID_HEADERS[0]) ?? column(ID_HEADERS[1]) ?? (named ? label : texts[0]);
   const unnamed = [...first.cells.keys()].filter(
-    (at) => at !== id && at !== label && isNumber(first.cells[at]) && !COUNTER_HEADER.test(names[at] ?? '-'),
+    (at) =>
+      at !== id &&
+      at !== label &&
+      isNumber(first.cells[at]) &&
+      !COUNTER_HEADER.test(names[at] ?? '-'),
   );
   const coordinates = named ? axes : unnamed;
   if (coordinates.length < 2) {

@@ -41,7 +41,12 @@ export function parseLabelList(text: string): ListEntry[] | undefined {
   if (label < 0) label = file ? 0 : 1;
 
   const entries: ListEntry[] = [];
-  const firstLine = header ? header.line + 1 : Math.min(first.line, naming[0].cells.length === 1 && !/\s/.test(naming[0].cells[0]) ? naming[0].line : Infinity);
+  const firstLine = header
+    ? header.line + 1
+    : Math.min(
+        first.line,
+        naming[0].cells.length === 1 && !/\s/.test(naming[0].cells[0]) ? naming[0].line : Infinity,
+      );
   for (const { cells, line } of rowsOf(text, delimiter)) {
     if (line < firstLine || (COMMENT.test(cells[0]) && !/^#\S+\.\w+$/.test(cells[0]))) continue;
     if (!cells[file]) throw new ShapefitError('MALFORMED_FILE', 'the row names no file', { line });

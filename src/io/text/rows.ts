@@ -71,13 +71,13 @@ export function sampleRows(
   rate: (row: Row) => number,
 ): { delimiter: Delimiter; rows: Row[]; rating: number } {
   const head = text.slice(0, SAMPLE_CHARACTERS);
-  const samples = DELIMITERS.filter((delimiter) => delimiter === '\t' || head.includes(delimiter)).map(
-    (delimiter) => {
-      const rows = [...rowsOf(head, delimiter, true)];
-      if (head.length < text.length) rows.pop();
-      return { delimiter, rows, rating: rows.reduce((sum, row) => sum + rate(row), 0) };
-    },
-  );
+  const samples = DELIMITERS.filter(
+    (delimiter) => delimiter === '\t' || head.includes(delimiter),
+  ).map((delimiter) => {
+    const rows = [...rowsOf(head, delimiter, true)];
+    if (head.length < text.length) rows.pop();
+    return { delimiter, rows, rating: rows.reduce((sum, row) => sum + rate(row), 0) };
+  });
   return samples.reduce((best, next) => (next.rating > best.rating ? next : best));
 }
 

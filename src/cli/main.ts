@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { ShapefitError } from '../index.js';
+import { addCompare } from './commands/compare.js';
+import { addEvaluate } from './commands/evaluate.js';
+import { addMatrix } from './commands/matrix.js';
+import { note } from './terminal.js';
+
+const BAD_INPUT = 1;
+const WRONG_CALL = 2;
+
+function exitStatus(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && WRONG_CALL;
+  if ((error as NodeJS.ErrnoException).code === 'EPIPE') return 0; // as in `shapefit ... | head`
+  if (!(error instanceof ShapefitError)) throw error;
+  note(error.message);
+  return error.code === 'INVALID_OPTION' ? WRONG_CALL : BAD_INPUT;
+}
+
+const { version, description } = createRequire(import.meta.url)('../../package.json');
+const program = new Command('shapefit').description(description).version(version).exitOverride();
+for (const add of [addCompare, addMatrix, addEvaluate]) add(program);
+
+process.exitCode = await program.parseAsync().then(() => 0, exitStatus);

@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { contains } from '../../dist/geometry/polygon.js';
+import { Shape } from '../../dist/index.js';
+import { maskField } from '../../dist/raster/mask.js';
+import { traceRings } from '../../dist/raster/trace.js';
+import { finish } from '../../dist/support/task.js';
+import { boxOf, maskOf } from '../support/figures.js';
+import { expectRefusal } from '../support/scratch.js';
+
+test("the rings of any mask enclose exactly its object's pixels", () => {
+  const property = fc.property(fc.uint8Array({ minLength: 63, maxLength: 63, max: 1 }), (data) => {
+    const rings = finish(traceRings(finish(maskField({ width: 9, height: 7, data }))));
+    const enclosed = (x, y) => rings.filter((ring) => contains(ring.data, x, y)).length % 2;
+    expect(maskOf(9, 7, enclosed).data).toEqual(data);
+  });
+  fc.assert(property, { numRuns: 200 });
+});
+
+test.each([1, 255, 7000])('a mask of 0 and %d that touches the border is whole', (value) => {
+  const shape = Shape.fromMask(
+    maskOf(20, 10, (x, y) => (x < 15 || y < 8 ? value : 0), Uint16Array),
+  );
+  expect(boxOf(shape)).toEqual([-0.5, -0.5, 19.5, 9.5]);
+  expect(shape.frame).toBe('image');
+});
+
+test('a diagonal line one pixel thin stays one ring', () => {
+  expect(Shape.fromMask(maskOf(30, 30, (x, y) => x === y)).rings).toHaveLength(1);
+});
+
+test('soft edges give the outline to a fraction of a pixel', () => {
+  const coverage = (x, y) => Math.min(1, Math.max(0, 20.8 - Math.hypot(x - 30, y - 30)));
+  const [ring] = Shape.fromMask(maskOf(60, 60, coverage, Float32Array)).rings;
+  for (const [x, y] of ring.toArray())
+    expect(Math.abs(Math.hypot(x - 30, y - 30) - 20.3)).toBeLessThan(0.1);
+});
+
+test('holes and parts stay, while specks and pinholes go', () => {
+  const valueAt = (x, y) => {
+    const radius = Math.hypot(x - 50, y - 50);
+    const noise = (x === 3 && y === 3) || (x === 50 && y === 20);
+    return ((radius < 40 && radius > 12) || Math.hypot(x - 110, y - 50) < 8) !== noise;
+  };
+  expect(Shape.fromMask(maskOf(130, 100, valueAt)).rings).toHaveLength(3);
+});
+
+test('a blank or misshapen mask is refused', async () => {
+  await expectRefusal(() => Shape.fromMask(maskOf(4, 4, () => 0)), 'DEGENERATE', /blank/);
+  await expectRefusal(
+    () => Shape.fromMask({ ...maskOf(4, 4, () => 1), width: 5 }),
+    'INVALID_ARGUMENT',
+    /5 × 4/,
+  );
+});

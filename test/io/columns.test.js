@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { readShape, readShapes } from '../../dist/index.js';
+import { polygon } from '../support/figures.js';
+import { expectRefusal, scratch } from '../support/scratch.js';
+
+const POINTS = polygon('0,0.5 1204.25,-1 3,7');
+const read = (text, options) => readShape(Buffer.from(text), options);
+
+test.each([
+  ['commas', '0,0.5\n1204.25,-1\n3,7\n'],
+  ['spaces', '  0   0.5\n1204.25 -1\n 3 7'],
+  ['commas and spaces', '0, 0.5\n1204.25, -1\n3, 7'],
+  ['tabs and old Mac line ends', '0\t0.5\r1204.25\t-1\r3\t7\r'],
+  ['a byte-order mark and CRLF', '\ufeffx,y\r\n0,0.5\r\n1204.25,-1\r\n3,7\r\n'],
+  ['UTF-16', Buffer.from('\ufeffx\ty\n0\t0.5\n1204.25\t-1\n3\t7', 'utf16le')],
+  ['semicolons and decimal commas', 'X;Y\n0;0,5\n1204,25;-1\n3;7'],
+  ['spaces and decimal commas', '0 0,5\n1204,25 -1\n3 7'],
+  ['thousands', 'x;y\n0;0,5\n1.204,25;-1\n3;7'],
+  ['quotes', '"x","y"\n"0","0.5"\n"1,204.25","-1"\n"3","7"'],
+  ['exponents and a true minus', '0e0,5E-1\n+1.20425e3,−1\n3.,7'],
+  ['columns in another order', 'note,Y (mm),X (mm)\na b,0.5,0\n,-1,1204.25\nc,7,3'],
+  ['a title and comments', 'Leaf 3 of 12, 2026\n\n# traced\nx,y\n0,0.5\n# tip\n1204.25,-1\n3,7'],
+  ['a title with numbers and no header', 'Leaf 3 of 12\n0 0.5\n1204.25 -1\n3 7'],
+  ['a header in a comment', '# y x\n0.5 0\n-1 1204.25\n7 3'],
+  ['empty rows and columns', ',,\nx,y,\n0,0.5,\n,,\n\n1204.25,-1,\n3,7,\n\n'],
+  ['a count above', '3\n0 0.5\n1204.25 -1\n3 7'],
+  ["pandas's index", ',0,1\n0,0,0.5\n1,1204.25,-1\n2,3,7'],
+  ["R's row names", '"x" "y"\n"1" 0 0.5\n"2" 1204.25 -1\n"3" 3 7'],
+  ['an id for each point', 'id,x,y\n1,0,0.5\n2,1204.25,-1\n3,3,7'],
+])('%s', async (_, text) => {
+  expect((await read(text)).rings[0].toArray()).toEqual(POINTS);
+});
+
+test.each([
+  ['0,0\n4,0\n0,three', 'MALFORMED_FILE', /line 3: .*"three"/],
+  ['0,0o\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 1: .*"0o"/],
+  ['0,0\n4,0\n5\n0,3', 'MALFORMED_FILE', /line 3: expected 2 cells/],
+  ['x,y\n0,0\n4,\n0,3', 'MALFORMED_FILE', /line 3/],
+  ['0,0\n4,NaN\n0,3', 'INVALID_POINTS', /line 2/],
+  ['1,0,0\n1,4,0\n1,0,3', 'AMBIGUOUS_INPUT', /add a header/],
+  ['x,y,z\n0,0,0\n4,0,1\n0,3,0', 'INVALID_POINTS', /line 3: .*flat/],
+  ['1,234\t2,000\n4,100\t1,000\n3,000\t9,000', 'AMBIGUOUS_INPUT', /decimals or thousands/],
+  ['Dear reader', 'UNSUPPORTED_FORMAT', /columns of numbers/],
+])('%j is refused with its cause', (text, code, message) =>
+  expectRefusal(() => read(text), code, message),
+);
+
+test('the decimal option settles a doubt', async () => {
+  const text = '1,234\t2,000\n4,100\t1,000\n3,000\t9,000';
+  expect((await read(text, { decimal: ',' })).rings[0].at(0)).toEqual([1.234, 2]);
+  expect((await read(text, { decimal: '.' })).rings[0].at(0)).toEqual([1234, 2000]);
+});
+
+test('an id column separates shapes', async () => {
+  const text = 'Species,ID,x,y\noak,a,0,0\noak,a,4,0\noak,a,0,3\nash,b,0,0\nash,b,2,2\nash,b,0,9';
+  const path = scratch({ 'many.csv': text })('many.csv');
+  expect(await readShapes(path)).toMatchObject([
+    { name: `${path}#a`, label: 'oak' },
+    { name: `${path}#b`, label: 'ash' },
+  ]);
+  await expectRefusal(() => readShape(path), 'AMBIGUOUS_INPUT', /holds 2.*pick/);
+  for (const pick of ['b', 1])
+    expect((await readShape(path, { pick })).rings[0].at(2)).toEqual([0, 9]);
+});

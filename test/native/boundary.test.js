@@ -1,0 +1,82 @@
+// The addon takes nothing on trust.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Shape, ShapefitError } from '../../dist/index.js';
+import { Crew, callNative, release } from '../../dist/native/crew.js';
+import { prepare } from '../../dist/recognition/matcher.js';
+import { readSettings } from '../../dist/recognition/settings.js';
+import { blob } from '../support/figures.js';
+import { expectRefusal } from '../support/scratch.js';
+
+const settings = readSettings({ points: 16 });
+const { samples } = prepare(Shape.from(blob(1)), 16);
+
+function detached(Type) {
+  const array = new Type(8);
+  structuredClone(array, { transfer: [array.buffer] });
+  return array;
+}
+
+const TYPES = [Float32Array, Float64Array, Int32Array, Uint8Array];
+const oddValue = fc.oneof(
+  fc.constantFrom(undefined, null, '3', -1, 0, 0.5, 3, 1e9, 1e300, Number.NaN, 7n, {}, [], () => 1),
+  fc.constantFrom(...TYPES.map(detached)),
+  fc
+    .tuple(fc.constantFrom(...TYPES), fc.nat(70), fc.constantFrom(0, 1, -1, 200, 1e30, Number.NaN))
+    .map(([Type, length, value]) => new Type(length).fill(value)),
+);
+
+/** Puts `value` in place of one argument, or of a field of one. */
+function spoiled(input, [first, second], value) {
+  const keys = Object.keys(input);
+  const key = keys[first % keys.length];
+  const nested = input[key]?.constructor === Object && second % 4 && Object.keys(input[key]).length;
+  return { ...input, [key]: nested ? spoiled(input[key], [second >> 2, 0], value) : value };
+}
+
+async function validCalls(crew) {
+  const { shapes } = await crew.call('describeContexts', { samples, settings });
+  const run = { shapes, start: 0, end: 1 };
+  const block = { queries: run, templates: run };
+  const doubles = (length) => new Float64Array(length).map((_, at) => 0.01 * Math.sin(at));
+  return {
+    describeContexts: { samples, settings },
+    conditionCosts: { ...block, allowed: Uint8Array.of(15) },
+    fitPairs: { ...block, conditions: Uint8Array.of(3), lastStage: 2, detailed: true, settings },
+    applyWarp: {
+      basis: 0,
+      dimension: 2,
+      controls: doubles(4),
+      weights: doubles(10),
+      points: doubles(6),
+      inverse: true,
+    },
+  };
+}
+
+test('wrong types, wrong lengths and detached buffers give only ShapefitErrors', () =>
+  Crew.run({}, async (crew) => {
+    for (const [name, input] of Object.entries(await validCalls(crew))) {
+      const call = async (args) =>
+        name === 'applyWarp' ? callNative(name, args) : crew.call(name, args);
+      await call(input);
+      let refused = 0;
+      const property = fc.asyncProperty(fc.tuple(fc.nat(), fc.nat()), oddValue, (place, value) =>
+        call(spoiled(input, place, value)).then(
+          () => true,
+          (error) => ++refused > 0 && error instanceof ShapefitError && error.code !== 'INTERNAL',
+        ),
+      );
+      await fc.assert(property, { numRuns: 200 });
+      expect(refused).toBeGreaterThan(50);
+    }
+  }));
+
+test('a released handle is refused, but a job that already has it finishes', () =>
+  Crew.run({}, async (crew) => {
+    const { fitPairs } = await validCalls(crew);
+    const running = crew.call('fitPairs', fitPairs);
+    release(fitPairs.queries.shapes);
+    expect((await running).measures).toHaveLength(3);
+    await expectRefusal(() => crew.call('fitPairs', fitPairs), 'INVALID_ARGUMENT', /live handle/);
+  }));

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { measureRetrieval } from '../../dist/recognition/retrieval.js';
+import { finish } from '../../dist/support/task.js';
+
+const labels = ['a', 'a', 'b', 'b', 'b', 'c'];
+const matrixOf = (distance) => ({
+  rows: 6,
+  data: new Float32Array(36).map((_, at) => distance(Math.floor(at / 6), at % 6)),
+});
+
+test('counts ranks, the bullseye and confusions as worked out by hand', () => {
+  const places = [0, 10, 11, 13, 16, 30];
+  const matrix = matrixOf((row, column) => Math.abs(places[row] - places[column]));
+  expect(finish(measureRetrieval(matrix, labels, 'row'))).toEqual({
+    correctByRank: [3, 2],
+    correct: 5,
+    possible: 8,
+    bullseye: 13 / 14,
+    nearestNeighbour: 3 / 5,
+    confusions: [
+      { label: 'b', takenFor: 'a', count: 2 },
+      { label: 'a', takenFor: 'b', count: 1 },
+    ],
+  });
+});
+
+test('ranks along rows or down columns, and ties earn nothing', () => {
+  const matrix = matrixOf((row) => row);
+  expect(finish(measureRetrieval(matrix, labels, 'row')).correct).toBe(0);
+  expect(finish(measureRetrieval(matrix, labels, 'column')).correct).toBe(2);
+});
