@@ -37,19 +37,23 @@ inline Eigen::VectorXf correntropy(const Points<2>& moved, const Points<2>& part
   return (squared * (-0.5F / (width * width))).max(-40.0F).exp();
 }
 
-/// The nearest linear map with the wanted handedness that stretches one direction at most
-/// kMaxStretch times as much as another. A free fit can squash any shape onto a sliver.
-inline Eigen::Matrix2d limit_stretch(const Eigen::Matrix2d& m, bool mirrored) {
-  constexpr double kMaxStretch = 4;
-  constexpr double kMaxRatio = (kMaxStretch - 1) / (kMaxStretch + 1);
+/// The nearest linear map with the wanted handedness that shrinks no direction below
+/// kLeastScale. A free fit can squash any shape onto a sliver, or onto a few of its partners.
+inline Eigen::Matrix2d limit_shrinking(const Eigen::Matrix2d& m, bool mirrored) {
+  constexpr double kLeastScale = 0.5;  // both outlines are normalised to the same size
   // m = rotation + reflection, and its singular values are the sum and difference of their sizes.
   std::complex<double> rotation((m(0, 0) + m(1, 1)) / 2, (m(0, 1) - m(1, 0)) / 2);
   std::complex<double> reflection((m(0, 0) - m(1, 1)) / 2, (m(0, 1) + m(1, 0)) / 2);
   std::complex<double>& major = mirrored ? reflection : rotation;
   std::complex<double>& minor = mirrored ? rotation : reflection;
-  if (std::norm(major) < 1e-12) major = 1e-6;  // stays invertible
-  const double excess = std::norm(minor) / (kMaxRatio * kMaxRatio * std::norm(major));
-  if (excess > 1) minor /= std::sqrt(excess);
+  if (std::norm(major) < 1e-12) major = 1e-6;
+  const double major_size = std::sqrt(std::norm(major));
+  const double minor_size = std::sqrt(std::norm(minor));
+  if (major_size - minor_size < kLeastScale) {
+    const double greatest = std::max(major_size + minor_size, kLeastScale);
+    major *= (greatest + kLeastScale) / (2 * major_size);
+    minor *= (greatest - kLeastScale) / (2 * minor_size + 1e-30);
+  }
   return Eigen::Matrix2d{
       {rotation.real() + reflection.real(), reflection.imag() + rotation.imag()},
       {reflection.imag() - rotation.imag(), rotation.real() - reflection.real()}};
@@ -76,7 +80,7 @@ class AffineSolver {
                                    from_mean.transpose() * from_mean;
     const Eigen::Matrix2d cross =
         Eigen::Matrix2d{{m[7], m[8]}, {m[10], m[11]}} - from_mean.transpose() * to_mean;
-    const Eigen::Matrix2d linear = limit_stretch(
+    const Eigen::Matrix2d linear = limit_shrinking(
         spread.determinant() > 0 ? Eigen::Matrix2d(spread.inverse() * cross) : cross, mirrored);
     Affine2 map;
     map << linear.cast<float>(), (to_mean - from_mean * linear).cast<float>();

@@ -8,6 +8,7 @@
 #include "recognition/chi_square.hpp"
 #include "recognition/correntropy.hpp"
 #include "recognition/divergence_warp.hpp"
+#include "recognition/symmetry.hpp"
 
 namespace shapefit {
 
@@ -50,8 +51,10 @@ class PairFitter {
     fit.partners = assignment_.row_of_column();
     if (settings_.last_stage == Stage::kAssignment) return fit;
 
+    const bool mirrored = (condition & 2) != 0;
+    settle_symmetry(other, mirrored, fit);
     const Points<2> partners = other.points()(fit.partners, Eigen::all);
-    fit.affine = fit_affine(query_->points(), partners, (condition & 2) != 0, settings_.affine);
+    fit.affine = fit_affine(query_->points(), partners, mirrored, settings_.affine);
     fit.controls = apply(fit.affine, query_->points());
     fit.match_weights = correntropy(fit.controls, partners, settings_.score_width);
     fit.affine_correntropy = fit.match_weights.mean();
@@ -66,6 +69,20 @@ class PairFitter {
   }
 
  private:
+  /// Matches that are cheap and yet disagree are a sign of symmetry. The preference fades out as
+  /// they get dearer, so that the distance does not jump.
+  void settle_symmetry(const ShapeContexts& other, bool mirrored, PairFit& fit) {
+    constexpr float kCheap = 0.2F;
+    if (fit.chi_square >= kCheap) return;
+    const Eigen::ArrayXcf query = as_complex(query_->points(), mirrored);
+    const Points<2> partners = other.points()(fit.partners, Eigen::all);
+    const auto turn = disputed_turn(query, as_complex(partners), 0.9999F - fit.chi_square);
+    if (!turn) return;
+    prefer_near(query * *turn, other.points(), (kCheap - fit.chi_square) * kMaxCost, costs_);
+    assignment_.solve(costs_);
+    fit.partners = assignment_.row_of_column();
+  }
+
   const ShapeContexts* query_;
   const ChiSquareTable* table_;
   FitSettings settings_;

@@ -38,9 +38,10 @@ export function table(rows: (string | number)[][], align: 'left' | 'right' = 'le
 /** A transform's matrix, or its affine stage's, as rows for `table`. */
 export function matrixRows(title: string, { affine }: Transform): string[][] {
   const rows = (affine.matrix ?? []).slice(0, -1);
-  const numbers = rows.map((row) => row.map((value) => Number(value.toPrecision(9))));
-  return table(
-    numbers.map((row) => ['', ...row]),
-    'right',
-  ).map((line, row) => [row ? '' : title, line.slice(2, -1)]);
+  const cells = rows.map((row) => row.map((value) => String(Number(value.toPrecision(9)))));
+  const width = Math.max(...cells.flat().map((cell) => cell.length));
+  return cells.map((row, index) => [
+    index ? '' : title,
+    row.map((cell) => cell.padStart(width)).join('  '),
+  ]);
 }

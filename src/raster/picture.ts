@@ -76,7 +76,7 @@ function* fillFromColour(picture: Picture, field: Field): Steps<void> {
   yield* field.eachRow((y, start) => {
     for (let x = 0, pixel = y * picture.width; x < picture.width; x++, pixel++) {
       const value = contrastOf(picture, pixel, background) * scale + 0.5;
-      values[start + x] = value > 255 ? 255 : value;
+      values[start + x] = Math.min(value, 255);
     }
   });
   const noise = Float64Array.from(around.map((pixel) => contrastOf(picture, pixel, background)));

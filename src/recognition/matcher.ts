@@ -64,11 +64,11 @@ export class Block {
     };
   }
 
-  bytePerPair(valueOf: (query: Prepared, template: Prepared, pair: number) => number): Uint8Array {
+  bytePerPair(byteOf: (query: Prepared, template: Prepared, pair: number) => number): Uint8Array {
     const values = new Uint8Array(this.size);
     let pair = 0;
     for (const query of this.queries) {
-      for (const template of this.templates) values[pair] = valueOf(query, template, pair++);
+      for (const template of this.templates) values[pair] = byteOf(query, template, pair++);
     }
     return values;
   }

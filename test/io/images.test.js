@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { readShape } from '../../dist/index.js';
-import { boxOf, greatestGap } from '../support/figures.js';
+import { boxOf } from '../support/figures.js';
 import { asBmp, inObject, OBJECT_BOX, picture, twoTone } from '../support/pictures.js';
 import { expectRefusal, scratch } from '../support/scratch.js';
 
@@ -10,7 +10,8 @@ const blackOnWhite = () => twoTone([0, 0, 0], [255, 255, 255]);
 async function expectObject(bytes, box = OBJECT_BOX) {
   const shape = await readShape(await bytes);
   expect(shape.rings).toHaveLength(1);
-  expect(greatestGap([boxOf(shape)], [box])).toBeLessThan(0.6);
+  for (const [side, value] of boxOf(shape).entries())
+    expect(Math.abs(value - box[side])).toBeLessThan(0.5);
 }
 
 test.each(['png', 'jpeg', 'tiff', 'gif', 'webp'])('%s', (format) =>

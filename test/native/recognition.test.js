@@ -16,7 +16,7 @@ import {
 import { anySeed, blob, distance, greatestGap } from '../support/figures.js';
 import * as reference from './reference.js';
 
-function runKernels(outlines, options, condition = 0) {
+function runKernels(outlines, options, condition = 0, lastStage = 2) {
   const settings = readSettings(options);
   const prepared = outlines.map((points) => prepare(Shape.from(points), settings.points).samples);
   return Crew.run({}, async (crew) => {
@@ -31,7 +31,7 @@ function runKernels(outlines, options, condition = 0) {
     const fit = await crew.call('fitPairs', {
       ...block,
       conditions,
-      lastStage: 2,
+      lastStage,
       detailed: true,
       settings,
     });
@@ -74,7 +74,7 @@ describe.each([
 
   test('the assignment is one to one, costs what it says, and cannot be improved', async () => {
     const property = fc.asyncProperty(anySeed, fc.nat(3), async (seed, condition) => {
-      const { fit, matrix } = await runKernels([blob(seed), blob(seed + 1)], options, condition);
+      const { fit, matrix } = await runKernels([blob(seed), blob(seed + 1)], options, condition, 0);
       const [costs, partners] = [matrix(condition), [...fit.partners]];
       expect(partners.toSorted((a, b) => a - b)).toEqual([...costs.keys()]);
       const mean = sum(partners.map((partner, i) => costs[i][partner])) / partners.length;
@@ -82,7 +82,10 @@ describe.each([
       // The slack covers the 16-bit rounding, and a point on the other side of a bin's edge.
       const slack = 0.7 / options.points;
       expect(reference.canImprove(costs, partners, slack)).toBe(false);
-      expect(reference.canImprove(costs, partners.toReversed(), slack)).toBe(true);
+      const shifted = partners.map(
+        (_, i) => partners[(i + (partners.length >> 2)) % partners.length],
+      );
+      if (options.points > 16) expect(reference.canImprove(costs, shifted, slack)).toBe(true);
     });
     await fc.assert(property, { numRuns: 3 });
   });

@@ -41,12 +41,9 @@ export function parseLabelList(text: string): ListEntry[] | undefined {
   if (label < 0) label = file ? 0 : 1;
 
   const entries: ListEntry[] = [];
-  const firstLine = header
-    ? header.line + 1
-    : Math.min(
-        first.line,
-        naming[0].cells.length === 1 && !/\s/.test(naming[0].cells[0]) ? naming[0].line : Infinity,
-      );
+  // A lone word above the full rows is a file without a label, and not a title.
+  const unlabelled = naming.find(({ cells }) => cells.length === 1 && !/\s/.test(cells[0]));
+  const firstLine = header ? header.line + 1 : Math.min(first.line, unlabelled?.line ?? Infinity);
   for (const { cells, line } of rowsOf(text, delimiter)) {
     if (line < firstLine || (COMMENT.test(cells[0]) && !/^#\S+\.\w+$/.test(cells[0]))) continue;
     if (!cells[file]) throw new ShapefitError('MALFORMED_FILE', 'the row names no file', { line });
