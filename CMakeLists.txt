@@ -29,8 +29,10 @@ function(add_variant name)
   target_compile_options(${name} PRIVATE -Wall -Wextra -fno-math-errno -ffp-contract=fast ${ARGN})
   target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_JS_LIB})
   if(SHAPEFIT_SANITIZE)
-    target_compile_options(${name} PRIVATE
-      -fsanitize=${SHAPEFIT_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
+    # With null checks on, GCC 12 cannot compile node-addon-api's typed thread-safe function.
+    target_compile_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE}
+      -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute
+      -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
     target_link_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE})
   endif()
 endfunction()

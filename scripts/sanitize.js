@@ -12,7 +12,7 @@ const BUILDS = {
 const name = process.argv[2];
 const { sanitize, runtime, cpu } = BUILDS[name];
 const folder = `build/${name}`;
-buildAddon({ folder, output: folder, sanitize, target: cpu === 'baseline' ? cpu : undefined });
+buildAddon({ folder, output: folder, sanitize, target: cpu });
 
 const library = (file) =>
   execFileSync('g++', [`-print-file-name=${file}`], { encoding: 'utf8' }).trim();

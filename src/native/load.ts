@@ -22,9 +22,9 @@ let loaded: Addon | undefined;
 /** The fastest build that this processor runs. The baseline build is the one that can tell. */
 export function addon(): Addon {
   if (!loaded) {
-    const baseline = open('baseline');
-    const faster = baseline.runsV3 && process.env.SHAPEFIT_CPU !== 'baseline';
-    loaded = faster ? open('x86-64-v3') : baseline;
+    const forced = process.env.SHAPEFIT_CPU;
+    const first = open(forced || 'baseline');
+    loaded = !forced && first.runsV3 ? open('x86-64-v3') : first;
   }
   return loaded;
 }

@@ -23,6 +23,8 @@ test.each([
   ['a title with numbers and no header', 'Leaf 3 of 12\n0 0.5\n1204.25 -1\n3 7'],
   ['a header in a comment', '# y x\n0.5 0\n-1 1204.25\n7 3'],
   ['empty rows and columns', ',,\nx,y,\n0,0.5,\n,,\n\n1204.25,-1,\n3,7,\n\n'],
+  ['a row of units', 'x,y\nmm,(mm)\n0,0.5\n1204.25,-1\n3,7'],
+  ['a Markdown fence', '```csv\nx,y\n0,0.5\n1204.25,-1\n3,7\n```'],
   ['a count above', '3\n0 0.5\n1204.25 -1\n3 7'],
   ["pandas's index", ',0,1\n0,0,0.5\n1,1204.25,-1\n2,3,7'],
   ["R's row names", '"x" "y"\n"1" 0 0.5\n"2" 1204.25 -1\n"3" 3 7'],
@@ -33,6 +35,8 @@ test.each([
 
 test.each([
   ['0,0\n4,0\n0,three', 'MALFORMED_FILE', /line 3: .*"three"/],
+  ['x,y\n#DIV/0!,0\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 2: .*#DIV/],
+  ['0,0\n#N/A,0\n0,3\n1,1', 'MALFORMED_FILE', /line 2: .*#N/],
   ['0,0o\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 1: .*"0o"/],
   ['0,0\n4,0\n5\n0,3', 'MALFORMED_FILE', /line 3: expected 2 cells/],
   ['x,y\n0,0\n4,\n0,3', 'MALFORMED_FILE', /line 3/],

@@ -51,18 +51,22 @@ test('a worker that is terminated in mid-call leaves the others running', async 
   expect((await compare(shapes[0], shapes[0])).distance).toBe(0);
 });
 
-test('the baseline build agrees with the chosen one, and the process ends by itself', async () => {
-  const script = `
+// A sanitized build has only one variant.
+test.skipIf(process.env.SHAPEFIT_CPU)(
+  'the baseline build agrees with the chosen one, and the process ends by itself',
+  async () => {
+    const script = `
     const { distanceMatrix } = await import(${JSON.stringify(libraryUrl)});
     console.log(JSON.stringify([...(await distanceMatrix(${JSON.stringify(shapes.slice(0, 6))})).data]));`;
-  const env = { ...process.env, SHAPEFIT_CPU: 'baseline' };
-  const { stdout, status } = runNode(['--input-type=module', '-e', script], { env });
-  expect(status).toBe(0);
-  const { data } = await distanceMatrix(shapes.slice(0, 6));
-  for (const [at, value] of JSON.parse(stdout).entries()) {
-    expect(Math.abs(value - data[at])).toBeLessThanOrEqual(0.02 * value);
-  }
-});
+    const env = { ...process.env, SHAPEFIT_CPU: 'baseline' };
+    const { stdout, status } = runNode(['--input-type=module', '-e', script], { env });
+    expect(status).toBe(0);
+    const { data } = await distanceMatrix(shapes.slice(0, 6));
+    for (const [at, value] of JSON.parse(stdout).entries()) {
+      expect(Math.abs(value - data[at])).toBeLessThanOrEqual(0.02 * value);
+    }
+  },
+);
 
 test.each([
   [{ 'cpu.max': '150000 100000\n' }, 2],

@@ -114,7 +114,7 @@ describe.each(METHODS)('%s', (method) => {
     ];
     const queries = [TRIANGLE, LETTER_F, circle(1), blob(1), blob(2)];
     const { data } = await distanceMatrix(queries, {
-      against: [...thin, blob(8), FIGURES.isosceles, FIGURES.rectangle],
+      against: [...thin, blob(8), polygon('0,0 5,0 1,3'), FIGURES.rectangle],
       method,
     });
     for (const row of queries.keys()) {

@@ -57,7 +57,11 @@ function firstPoint(rows: Row[]): number {
   const header = rows.findIndex(namesAxes);
   const first = rows.findIndex((row) => rate(row) > 0 && alike(row));
   const headed = header >= 0 && header <= first + 2 && header + 1 < rows.length;
-  if (headed) return rows.findIndex(({ cells }, at) => at > header && !COMMENT.test(cells[0]));
+  if (headed) {
+    const below = rows.findIndex(({ cells }, at) => at > header && !COMMENT.test(cells[0]));
+    const isUnits = rows[below]?.cells.every((cell) => !/\d|^#/.test(cell) && !isNumber(cell));
+    return isUnits && below + 1 < rows.length ? below + 1 : Math.max(below, header + 1);
+  }
   // The header of a pandas table with no column names: an empty cell, then 0, 1, ...
   const counts = rows[first].cells.every(
     (cell, column) => cell === (column ? `${column - 1}` : ''),

@@ -11,7 +11,8 @@ export interface Row {
 export const DELIMITERS = ['\t', ';', ',', '|', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
-export const COMMENT = /^(#|\/\/|%)/;
+/** A spreadsheet's errors, such as #REF! and #N/A, are values that went wrong, and no comments. */
+export const COMMENT = /^(#(?![\p{Lu}/0_¡¿]+[!?]$|N\/?[ADV]$)|\/\/|%|```)/u;
 
 function* lines(text: string): Generator<string> {
   const ends = /\r\n?|\n/g;
