@@ -71,6 +71,15 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   define("describeContexts", on_pool(describe_contexts));
   define("conditionCosts", on_pool(condition_costs));
   define("fitPairs", on_pool(fit_pairs));
+  define("indexPoints", on_pool(index_points));
+  define("pickPoints", on_pool(pick_points));
+  define("thinPoints", on_pool(thin_points));
+  define("nearestPoints", on_pool(nearest_points));
+  define("votePoses", on_pool(vote_for_poses));
+  define("fitEm", on_pool(fit_em));
+  define("fitSurfaces", on_pool(fit_surfaces));
+  define("fitMixtures", on_pool(fit_mixtures));
+  define("mixtureSlope", on_pool(mixture_slope));
   return exports;
 }
 

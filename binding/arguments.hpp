@@ -48,12 +48,21 @@ class Arguments {
   [[nodiscard]] Arguments group(const char* name) const { return Arguments(object_.Get(name)); }
   [[nodiscard]] bool flag(const char* name) const { return object_.Get(name).ToBoolean(); }
 
+  [[nodiscard]] std::vector<Arguments> list(const char* name) const {
+    const Napi::Value value = object_.Get(name);
+    require(value.IsArray(), std::string(name) + " as an array");
+    std::vector<Arguments> items;
+    const auto array = value.As<Napi::Array>();
+    for (uint32_t k = 0; k < array.Length(); ++k) items.emplace_back(array.Get(k));
+    return items;
+  }
+
   template <class T>
   [[nodiscard]] T number(const char* name, T least, T greatest) const {
     const Napi::Value value = object_.Get(name);
     const double number = value.IsNumber() ? value.As<Napi::Number>().DoubleValue() : NAN;
-    const bool fits =
-        std::is_integral_v<T> ? number == std::floor(number) : std::abs(number) < 1e30;
+    const bool fits = std::is_integral_v<T> ? number == std::floor(number)
+                                            : std::is_same_v<T, double> || std::abs(number) < 1e30;
     const bool in_range = std::is_integral_v<T> ? number >= least && number <= greatest
                                                 : static_cast<T>(number) >= least &&
                                                       static_cast<T>(number) <= greatest;
@@ -75,8 +84,10 @@ class Arguments {
     require(view.ElementLength() < (1U << 30), std::string(name) + " to be shorter");
     std::vector<T> copy(view.Data(), view.Data() + view.ElementLength());
     if constexpr (std::is_floating_point_v<T>) {
-      require(std::ranges::all_of(copy, [](T number) { return std::isfinite(number); }),
-              std::string(name) + " to be finite");
+      constexpr T kGreatest = std::is_same_v<T, float> ? 1e18 : 1e150;  // squares must not overflow
+      size_t finite = 0;  // counted, so that the loop is vectorised
+      for (const T number : copy) finite += std::abs(number) < kGreatest ? 1 : 0;
+      require(finite == copy.size(), std::string(name) + " to be finite");
     }
     return copy;
   }

@@ -11,6 +11,17 @@ Job describe_contexts(const Arguments& arguments);
 Job condition_costs(const Arguments& arguments);
 Job fit_pairs(const Arguments& arguments);
 
+Job index_points(const Arguments& arguments);
+Job pick_points(const Arguments& arguments);
+Job thin_points(const Arguments& arguments);
+Job nearest_points(const Arguments& arguments);
+Job vote_for_poses(const Arguments& arguments);
+
+Job fit_em(const Arguments& arguments);
+Job fit_surfaces(const Arguments& arguments);
+Job fit_mixtures(const Arguments& arguments);
+Job mixture_slope(const Arguments& arguments);
+
 Reply apply_warp(const Arguments& arguments);
 
 }  // namespace shapefit::binding

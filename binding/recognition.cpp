@@ -71,9 +71,8 @@ Job describe_contexts(const Arguments& arguments) {
     const int count = static_cast<int>(rows.rows()) / points;
     const auto batch = std::make_shared<Described<ShapeContexts, BinLayout>>(
         Described<ShapeContexts, BinLayout>{layout, points, std::vector<ShapeContexts>(count)});
-    constexpr int kRun = 8;
-    crew.for_each((count + kRun - 1) / kRun, [&](int run) {
-      for (int shape = run * kRun; shape < std::min(count, (run + 1) * kRun); ++shape) {
+    crew.for_each_run(count, 8, [&](int first, int last) {
+      for (int shape = first; shape < last; ++shape) {
         const auto outline = rows.middleRows(static_cast<Eigen::Index>(shape) * points, points);
         batch->shapes[shape] = ShapeContexts(outline.leftCols(2), outline.rightCols(2), layout);
       }
@@ -126,7 +125,7 @@ Job fit_pairs(const Arguments& arguments) {
       PairFitter fitter(query, table, settings);
       for (const ShapeContexts& other : block.templates) {
         crew.throw_if_cancelled();
-        const PairFit fit = fitter.fit(other, conditions[pair++]);
+        const PairFit fit = fitter.fit(crew, other, conditions[pair++]);
         measures.insert(measures.end(),
                         {fit.chi_square, fit.affine_correntropy, fit.warp_correntropy});
         if (settings.detailed) append_details(fit, reply);

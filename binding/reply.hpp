@@ -21,9 +21,20 @@ struct Held {
   std::any pointer;
 };
 
-using Field =
-    std::variant<double, std::vector<float>, std::vector<double>, std::vector<int32_t>, Held>;
-using Reply = std::vector<std::pair<const char*, Field>>;
+struct Field;
+using Reply = std::vector<Field>;
+
+/// An array of objects.
+struct Replies {
+  std::vector<Reply> items;
+};
+
+struct Field {
+  const char* name;
+  std::variant<double, bool, std::vector<float>, std::vector<double>, std::vector<int32_t>,
+               std::vector<uint8_t>, Held, Replies>
+      value;
+};
 
 /// The part of a call that runs on the pool.
 using Job = std::function<Reply(const Crew&)>;
@@ -41,10 +52,22 @@ Napi::Value to_value(Napi::Env env, const std::vector<T>& numbers) {
   return array;
 }
 
+inline Napi::Value to_value(Napi::Env env, bool flag) { return Napi::Boolean::New(env, flag); }
+
+inline Napi::Object to_object(Napi::Env env, const Reply& reply);
+
+inline Napi::Value to_value(Napi::Env env, const Replies& replies) {
+  const Napi::Array array = Napi::Array::New(env, replies.items.size());
+  for (uint32_t k = 0; k < replies.items.size(); ++k)
+    array.Set(k, to_object(env, replies.items[k]));
+  return array;
+}
+
 inline Napi::Object to_object(Napi::Env env, const Reply& reply) {
   const Napi::Object object = Napi::Object::New(env);
-  for (const auto& [name, field] : reply) {
-    object.Set(name, std::visit([&](const auto& value) { return to_value(env, value); }, field));
+  for (const Field& field : reply) {
+    object.Set(field.name,
+               std::visit([&](const auto& value) { return to_value(env, value); }, field.value));
   }
   return object;
 }

@@ -17,7 +17,7 @@ function run(program, ...args) {
   });
 }
 
-const nativeFiles = ['cpp', 'binding'].flatMap((folder) =>
+const nativeFiles = ['cpp', 'binding', 'bench'].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true })
     .filter((file) => /\.[ch]pp$/.test(file))
     .map((file) => join(folder, file)),

@@ -7,7 +7,8 @@ export {
   type ShapeOptions,
 } from './geometry/shape.js';
 export type { ReadOptions } from './io/format.js';
-export { readShape, readShapes } from './io/read-shapes.js';
+export { readPoints, readShape } from './io/read-file.js';
+export { readShapes } from './io/read-shapes.js';
 export type { Mask } from './raster/mask.js';
 export { compare } from './recognition/compare.js';
 export {
@@ -18,7 +19,11 @@ export {
 export { type Evaluation, evaluate } from './recognition/evaluate.js';
 export type { Comparison, PointMatch } from './recognition/matcher.js';
 export type { MatchOptions, Method } from './recognition/methods.js';
+export { type Deviation, deviation } from './registration/deviation.js';
+export type { RegisterOptions, RegistrationMethod } from './registration/options.js';
+export { type Registration, register } from './registration/register.js';
 export { type ErrorCode, ShapefitError } from './support/errors.js';
 export type { Limits } from './support/limits.js';
 export type { Progress, TaskOptions } from './support/task.js';
+export { type ImageOptions, transformImage } from './transform/image.js';
 export { Transform } from './transform/transform.js';

@@ -1,7 +1,6 @@
 import { dataPath, readJsonLines } from './data.js';
+import { distance } from './errors.js';
 import { mean } from './report.js';
-
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /** For each scene: the affine fit's mean error, over the mean distance between the true points. */
 export async function occlusionErrors({ compare, readShape, Transform }, options) {

@@ -33,6 +33,10 @@ class Crew {
   /// thread count, each call writes only its own output. The caller takes part and waits only for
   /// helpers that have started, so loops nest and a full pool cannot deadlock.
   void for_each(int count, const std::function<void(int)>& body) const {
+    if (count == 1) {
+      throw_if_cancelled();
+      return body(0);
+    }
     const auto loop = std::make_shared<Loop>();
     const auto drain = [&] {
       try {
@@ -62,6 +66,13 @@ class Crew {
     loop->closed = true;
     loop->left.wait(lock, [&] { return loop->helpers == 0; });
     if (loop->failure) std::rethrow_exception(std::exchange(loop->failure, nullptr));
+  }
+
+  /// Likewise, but calls `body(first, last)` for runs of `size` indices.
+  template <class Body>
+  void for_each_run(int count, int size, Body body) const {
+    for_each((count + size - 1) / size,
+             [&](int run) { body(run * size, std::min(count, (run + 1) * size)); });
   }
 
  private:

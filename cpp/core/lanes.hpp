@@ -46,6 +46,12 @@ void store(Scalar* to, Vector lanes) {
   *reinterpret_cast<Unaligned*>(to) = lanes;
 }
 
+inline Ints lane_numbers() {
+  Ints numbers{};
+  for (int lane = 0; lane < kFloatLanes; ++lane) numbers[lane] = lane;
+  return numbers;
+}
+
 inline Floats floats(float value) { return value - Floats{}; }
 inline Shorts shorts(int value) { return static_cast<int16_t>(value) - Shorts{}; }
 
@@ -59,9 +65,10 @@ Vector max(Vector a, Vector b) {
 }
 
 inline float sum(Floats lanes) {
-  float total = 0;
-  for (int lane = 0; lane < kFloatLanes; ++lane) total += lanes[lane];
-  return total;
+#if defined(__AVX2__)
+  lanes += __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3);
+#endif
+  return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
 inline Floats sqrt(Floats lanes) {
@@ -84,6 +91,17 @@ inline Shorts spread_least(Shorts lanes) {
   lanes = min(lanes, __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3));
   lanes = min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1, 6, 7, 4, 5));
   return min(lanes, __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2, 5, 4, 7, 6));
+#endif
+}
+
+inline Floats spread_least(Floats lanes) {
+#if defined(__AVX2__)
+  lanes = min(lanes, __builtin_shufflevector(lanes, lanes, 4, 5, 6, 7, 0, 1, 2, 3));
+  lanes = min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1, 6, 7, 4, 5));
+  return min(lanes, __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2, 5, 4, 7, 6));
+#else
+  lanes = min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1));
+  return min(lanes, __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2));
 #endif
 }
 

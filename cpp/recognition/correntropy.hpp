@@ -6,7 +6,7 @@
 #include <cmath>
 #include <complex>
 
-#include "core/gauss_sums.hpp"
+#include "core/cloud.hpp"
 
 namespace shapefit {
 

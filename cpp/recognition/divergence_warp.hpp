@@ -117,17 +117,18 @@ inline void solve_warp_step(const BendingKernel& kernel, const Eigen::VectorXf& 
   }
 }
 
-inline WarpFit fit_warp(const BendingKernel& kernel, const Points<2>& start, const Cloud<2>& fixed,
-                        const WarpSettings& settings) {
+inline WarpFit fit_warp(const Crew& crew, const BendingKernel& kernel, const Points<2>& start,
+                        const Cloud& fixed, const WarpSettings& settings) {
   const Eigen::Index count = start.rows();
   WarpFit fit{start, Points<2>::Zero(count, 2)};
-  Cloud<2> moved(start);
-  GaussSums<2> cross(moved);
-  GaussSums<2> self(moved);
+  Cloud moved(start);
+  const Eigen::VectorXf weights = uniform_weights(moved, 1);  // the two sets are of one size
+  GaussSums cross(moved);
+  GaussSums self(moved);
   GaussKernel gauss{.width = settings.width, .cutoff = 3.5F};
   for (int iteration = 0; iteration < settings.iterations; ++iteration) {
-    gauss_sums(moved, fixed, gauss, cross, 0, moved.blocks());
-    gauss_sums(moved, moved, gauss, self, 0, moved.blocks());
+    gauss_sums<1>(crew, moved, fixed, weights, gauss, cross);
+    gauss_sums<1>(crew, moved, moved, weights, gauss, self);
     const float overlap = cross.mass.head(count).sum();
     if (overlap < 1e-12F) break;
     const Points<2> force = cross.pull.topRows(count) / overlap -

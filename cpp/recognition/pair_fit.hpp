@@ -44,7 +44,7 @@ class PairFitter {
         costs_(query.size()),
         assignment_(query.size()) {}
 
-  PairFit fit(const ShapeContexts& other, int condition) {
+  PairFit fit(const Crew& crew, const ShapeContexts& other, int condition) {
     PairFit fit;
     table_->fill(other, condition, costs_);
     fit.chi_square = table_->mean(assignment_.solve(costs_), costs_.size);
@@ -61,7 +61,8 @@ class PairFitter {
     if (settings_.last_stage == Stage::kAffine) return fit;
 
     const BendingKernel kernel(fit.controls);
-    const WarpFit warp = fit_warp(kernel, fit.controls, Cloud<2>(other.points()), settings_.warp);
+    const WarpFit warp =
+        fit_warp(crew, kernel, fit.controls, Cloud(other.points()), settings_.warp);
     fit.match_weights = correntropy(warp.moved, partners, settings_.score_width);
     fit.warp_correntropy = fit.match_weights.mean();
     if (settings_.detailed) fit.warp_weights = kernel.with_affine_rows(warp.weights);

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/gauss_sums.hpp"
+#include "core/cloud.hpp"
 #include "core/lanes.hpp"
 
 namespace shapefit {
@@ -43,16 +43,17 @@ class ShapeContexts {
 
   ShapeContexts(const Points<2>& points, const Points<2>& tangents, const BinLayout& layout)
       : points_(points), peaks_(layout.bins()) {
-    const Cloud<2> cloud(points);
+    Points<2> padded = Points<2>::Zero(round_up(size(), kFloatLanes), 2);
+    padded.topRows(size()) = points;
     const Edges edges(layout);
-    std::vector<int32_t> bins(cloud.points.rows());
+    std::vector<int32_t> bins(padded.rows());
     std::vector<uint16_t> counts(layout.bins() + 1);  // the last takes what lies out of reach
     entries_.resize(static_cast<size_t>(size()) * std::min(size(), layout.bins()) + 1);
     int used = 0;
     for (int centre = 0; centre < size(); ++centre) {
-      for (int row = 0; row < cloud.points.rows(); row += kFloatLanes) {
-        const Floats dx = load(&cloud.points(row, 0)) - points(centre, 0);
-        const Floats dy = load(&cloud.points(row, 1)) - points(centre, 1);
+      for (int row = 0; row < padded.rows(); row += kFloatLanes) {
+        const Floats dx = load(&padded(row, 0)) - points(centre, 0);
+        const Floats dy = load(&padded(row, 1)) - points(centre, 1);
         const float tx = tangents(centre, 0);
         const float ty = tangents(centre, 1);
         store(&bins[row], edges.bins_of(tx * dx + ty * dy, tx * dy - ty * dx));

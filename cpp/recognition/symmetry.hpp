@@ -6,7 +6,7 @@
 #include <complex>
 #include <optional>
 
-#include "core/gauss_sums.hpp"
+#include "core/cloud.hpp"
 #include "recognition/cost_matrix.hpp"
 
 namespace shapefit {

@@ -16,14 +16,23 @@ struct Warp {
   Eigen::MatrixXd controls;
   Eigen::MatrixXd weights;
 
-  [[nodiscard]] Eigen::MatrixXd apply(const Eigen::MatrixXd& points) const {
-    Eigen::MatrixXd moved = points + points.lazyProduct(linear());
-    moved.rowwise() += weights.row(weights.rows() - 1);
-    const Eigen::MatrixXd values = basis_matrix(basis, points, controls);
-    for (int axis = 0; axis < points.cols(); ++axis) {
-      moved.col(axis).noalias() += values * weights.col(axis).head(controls.rows());
+  [[nodiscard]] Eigen::MatrixXd displacement(const Eigen::MatrixXd& points) const {
+    Eigen::MatrixXd shifts = points.lazyProduct(linear());
+    shifts.rowwise() += weights.row(weights.rows() - 1);
+    constexpr Eigen::Index kRun = 64;  // keeps the basis matrix in the cache
+    for (Eigen::Index row = 0; row < points.rows(); row += kRun) {
+      const Eigen::MatrixXd run = points.middleRows(row, std::min(kRun, points.rows() - row));
+      const Eigen::MatrixXd values = basis_matrix(basis, run, controls);
+      for (int axis = 0; axis < points.cols(); ++axis) {
+        shifts.col(axis).segment(row, run.rows()).noalias() +=
+            values * weights.col(axis).head(controls.rows());
+      }
     }
-    return moved;
+    return shifts;
+  }
+
+  [[nodiscard]] Eigen::MatrixXd apply(const Eigen::MatrixXd& points) const {
+    return points + displacement(points);
   }
 
   /// A point that maps to `target`, by damped Newton steps. Empty where a fold traps them.

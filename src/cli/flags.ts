@@ -1,5 +1,7 @@
 // Flags that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { extensionOf } from '../io/registry.js';
+import { BACKGROUNDS } from '../raster/picture.js';
 import { DEFAULT_METHOD, METHODS } from '../recognition/methods.js';
 import { SETTINGS } from '../recognition/settings.js';
 import { DEFAULT_LIMITS, type Limits } from '../support/limits.js';
@@ -20,6 +22,15 @@ export function withCommonFlags(command: Command): Command {
     .option('--threads <n>', 'the most threads to use (default: all cores)', parseNumberFlag)
     .option('--json', "print the library's result as JSON")
     .addOption(new Option('--decimal <mark>', 'the decimal mark in text files').choices(['.', ',']))
+    .addOption(
+      new Option('--background <side>', "an image's background (default: its border's)").choices(
+        BACKGROUNDS,
+      ),
+    )
+    .addOption(
+      new Option('--split <by>', 'make several shapes of one image').choices(['objects', 'labels']),
+    )
+    .option('--scale', "apply a TPS file's SCALE")
     .option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9', parseLimit);
 }
 
@@ -29,8 +40,8 @@ export function withMatchFlags(command: Command): Command {
       new Option('--method <name>', `how to measure (default: ${DEFAULT_METHOD})`).choices(METHODS),
     )
     .option('--no-mirror', 'tell a shape from its mirror image')
-    .option('--open', 'read columns of numbers as open strokes')
-    .option('--skip-bad', 'name bad files in a folder or list, and go on without them')
+    .option('--open', 'read every outline as an open stroke')
+    .option('--skip-bad', 'name bad files and shapes, and go on without them')
     .optionsGroup("The paper's settings:");
   for (const [name, { about, fallback }] of Object.entries(SETTINGS)) {
     const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
@@ -40,9 +51,20 @@ export function withMatchFlags(command: Command): Command {
   return command;
 }
 
-export function plotFlag(what: string): Option {
-  return new Option('--plot <file>', `draw ${what} to an SVG or PNG file`).argParser((file) => {
-    if (/\.(svg|png)$/i.test(file)) return file;
-    throw new InvalidArgumentError('Expected a name that ends in .svg or .png.');
+export function withPointFlags(command: Command): Command {
+  return withCommonFlags(command)
+    .option('--dimension <n>', 'how many unnamed columns are coordinates', parseNumberFlag)
+    .option('--ascii', 'write PLY as text');
+}
+
+export function fileFlag(flag: string, about: string, extensions: string[]): Option {
+  const endings = extensions.map((extension) => `.${extension}`).join(' ');
+  return new Option(flag, `${about} (${endings})`).argParser((file) => {
+    if (extensions.includes(extensionOf(file))) return file;
+    throw new InvalidArgumentError(`Expected a name that ends in one of ${endings}`);
   });
+}
+
+export function plotFlag(what: string): Option {
+  return fileFlag('--plot <file>', `draw ${what}`, ['svg', 'png']);
 }

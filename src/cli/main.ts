@@ -2,9 +2,11 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ShapefitError } from '../index.js';
+import { addApply } from './commands/apply.js';
 import { addCompare } from './commands/compare.js';
 import { addEvaluate } from './commands/evaluate.js';
 import { addMatrix } from './commands/matrix.js';
+import { addRegister } from './commands/register.js';
 import { note } from './terminal.js';
 
 const BAD_INPUT = 1;
@@ -20,6 +22,6 @@ function exitStatus(error: unknown): number {
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('shapefit').description(description).version(version).exitOverride();
-for (const add of [addCompare, addMatrix, addEvaluate]) add(program);
+for (const add of [addCompare, addMatrix, addEvaluate, addRegister, addApply]) add(program);
 
 process.exitCode = await program.parseAsync().then(() => 0, exitStatus);

@@ -1,9 +1,9 @@
 // A shape's rings in a form that does not depend on how they were written down.
 import { compose, type Matrix, mapPoints, scalingAbout } from './matrix.js';
 import { Path } from './path.js';
-import { boundingBox, diagonal } from './point-set.js';
+import { type Box, boundingBox, diagonal, PointSet } from './point-set.js';
 import { contains, reversed, signedArea } from './polygon.js';
-import type { Shape } from './shape.js';
+import type { Frame, Shape } from './shape.js';
 
 export interface BoundaryRing {
   path: Path;
@@ -22,15 +22,31 @@ export interface Boundary {
   oriented: boolean;
 }
 
-/** Shorter rings than these never get a sample. */
-const MAX_RINGS = 512;
+/** Beyond the longest so many, rings are too short to get a sample of their own. */
+const MAX_RINGS = 128;
 
-function localFrame(shape: Shape): Matrix {
-  const box = boundingBox(shape.rings);
+/** Longitudes that jump at 180° are carried on past it. */
+function unwrapped({ rings, frame }: Shape): PointSet[] {
+  if (frame !== 'geographic') return rings;
+  const { low, high } = boundingBox(rings);
+  if (high[0] - low[0] <= 180) return rings;
+  const shifted = rings.map(
+    ({ data }) =>
+      new PointSet(
+        2,
+        data.map((value, at) => (at % 2 || value >= 0 ? value : value + 360)),
+      ),
+  );
+  const box = boundingBox(shifted);
+  return box.high[0] - box.low[0] < 180 && diagonal(box) > 0 ? shifted : rings;
+}
+
+function localFrame(rings: PointSet[], frame?: Frame): Matrix {
+  const box = boundingBox(rings);
   const centre = box.low.map((low, axis) => (low + box.high[axis]) / 2);
   const scale = 1 / diagonal(box);
   const local = scalingAbout(centre, [scale, scale]);
-  if (shape.frame !== 'geographic') return local;
+  if (frame !== 'geographic') return local;
   // A degree of longitude shrinks with the cosine of the latitude.
   const shrink = Math.max(Math.abs(Math.cos((centre[1] * Math.PI) / 180)), 1e-6);
   return compose(scalingAbout([0, 0], [shrink, 1]), local);
@@ -83,9 +99,16 @@ function orientStroke(path: Path, [cx, cy]: number[]): BoundaryRing {
 
 function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
   const areas = paths.map((path) => signedArea(path.vertices));
+  const boxes =
+    paths.length > 1 ? paths.map((path) => boundingBox([new PointSet(2, path.vertices)])) : [];
+  const holds = ({ low, high }: Box, [x, y]: number[]): boolean =>
+    x > low[0] && x < high[0] && y > low[1] && y < high[1];
   return paths.map((path, index) => {
     const size = Math.abs(areas[index]);
-    const depth = paths.filter((outer, k) => Math.abs(areas[k]) > size && liesInside(path, outer));
+    const depth = paths.filter(
+      (outer, k) =>
+        Math.abs(areas[k]) > size && holds(boxes[k], path.centroid) && liesInside(path, outer),
+    );
     const area = depth.length % 2 ? -size : size;
     const oriented = area === areas[index] ? path : new Path(reversed(path.vertices), true);
     return { path: oriented, start: startOfRing(oriented, centre), area };
@@ -93,8 +116,9 @@ function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
 }
 
 export function boundaryOf(shape: Shape): Boundary {
-  const toLocal = localFrame(shape);
-  const paths = shape.rings
+  const own = unwrapped(shape);
+  const toLocal = localFrame(own, shape.frame);
+  const paths = own
     .map((ring) => new Path(mapPoints(toLocal, ring).data, shape.closed))
     .filter((path) => path.length > 0)
     .sort((a, b) => b.length - a.length)

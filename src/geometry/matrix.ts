@@ -56,3 +56,30 @@ export function mapPoints(map: Matrix, { data, dimension }: PointSet): PointSet 
   }
   return new PointSet(dimension, mapped);
 }
+
+export function identity(dimension: number): Matrix {
+  return scalingAbout(new Array(dimension).fill(0), new Array(dimension).fill(1));
+}
+
+/** The part without the shift. */
+export function linearPart(map: Matrix): Matrix {
+  return map.slice(0, -1).map((row) => row.slice(0, -1));
+}
+
+export function transpose(rows: Matrix): Matrix {
+  return rows[0].map((_, column) => rows.map((row) => row[column]));
+}
+
+/** The affine map with this linear part. */
+export function affineMap(linear: Matrix, shift?: readonly number[]): Matrix {
+  return [...linear.map((row, axis) => [...row, shift?.[axis] ?? 0]), [...linear.map(() => 0), 1]];
+}
+
+export function determinant(square: Matrix): number {
+  const pivot = square.reduce((a, b) => (Math.abs(b[0]) > Math.abs(a[0]) ? b : a));
+  if (square.length === 1 || pivot[0] === 0) return pivot[0];
+  const minor = square
+    .filter((row) => row !== pivot)
+    .map((row) => row.slice(1).map((value, k) => value - (row[0] / pivot[0]) * pivot[k + 1]));
+  return (square.indexOf(pivot) % 2 ? -1 : 1) * pivot[0] * determinant(minor);
+}

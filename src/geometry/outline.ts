@@ -68,7 +68,7 @@ function meanDistance(samples: Float64Array): number {
 }
 
 /** Centres, scales, and turns the first point onto the x axis: any pose then rounds alike. */
-function normalise(raw: Float64Array): Outline {
+export function normalise(raw: Float64Array): Outline {
   const count = raw.length / SAMPLE_SIZE;
   let cx = 0;
   let cy = 0;

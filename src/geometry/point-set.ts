@@ -19,7 +19,7 @@ export type Points =
 
 export const MAX_DIMENSION = 16;
 /** Squares of coordinates must not overflow. */
-const MAX_COORDINATE = 1e150;
+export const MAX_COORDINATE = 1e150;
 
 export function isNumberList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
@@ -53,12 +53,29 @@ export class PointSet {
     );
   }
 
+  /** As `from`, but it shares an array of doubles that needs no converting. */
+  static view(points: Points): PointSet {
+    if (!isRecord(points) || !(points.data instanceof Float64Array)) return PointSet.from(points);
+    const set = new PointSet(checkDimension(points.dimension), points.data);
+    return Number.isInteger(set.count) && allModerate(set.data) ? set : PointSet.from(points);
+  }
+
   at(index: number): number[] {
     const point: number[] = [];
     for (let axis = 0; axis < this.dimension; axis++) {
       point.push(this.data[index * this.dimension + axis]);
     }
     return point;
+  }
+
+  pick(indices: Int32Array): PointSet {
+    const { data, dimension } = this;
+    const picked = new Float64Array(indices.length * dimension);
+    for (let row = 0; row < indices.length; row++) {
+      for (let axis = 0; axis < dimension; axis++)
+        picked[row * dimension + axis] = data[indices[row] * dimension + axis];
+    }
+    return new PointSet(dimension, picked);
   }
 
   toArray(): number[][] {
@@ -75,6 +92,13 @@ function checkDimension(dimension: unknown): number {
     return Number(dimension);
   }
   throw expected('INVALID_POINTS', `2 to ${MAX_DIMENSION} coordinates in a point`, dimension);
+}
+
+export function allModerate(values: Float64Array): boolean {
+  for (let at = 0; at < values.length; at++) {
+    if (!(Math.abs(values[at]) < MAX_COORDINATE)) return false;
+  }
+  return true;
 }
 
 function checkCoordinate(value: unknown, point: number): number {
@@ -118,6 +142,20 @@ function fromInterleaved(claimed: unknown, values: ArrayLike<unknown>): PointSet
     data[at] = checkCoordinate(values[at], Math.floor(at / dimension));
   }
   return new PointSet(dimension, data);
+}
+
+export function joined(sets: readonly PointSet[]): PointSet {
+  const data = new Float64Array(sets.reduce((sum, set) => sum + set.data.length, 0));
+  let at = 0;
+  for (const set of sets) {
+    data.set(set.data, at);
+    at += set.data.length;
+  }
+  return new PointSet(
+    sets[0].dimension,
+    data,
+    sets.reduce((sum, set) => sum + set.dropped, 0),
+  );
 }
 
 export interface Box {

@@ -9,7 +9,7 @@ import {
   textOption,
 } from '../support/options.js';
 import { finish } from '../support/task.js';
-import { PointSet, type Points } from './point-set.js';
+import { MAX_COORDINATE, PointSet, type Points } from './point-set.js';
 
 const FRAMES = ['image', 'plane', 'geographic'] as const;
 /** y down; y up; or longitude and latitude in degrees. */
@@ -53,7 +53,11 @@ export class Shape {
 
   private constructor(rings: PointSet[], options: ShapeOptions) {
     checkOptions(options);
-    if (!rings.some(({ data }) => data.some((value, at) => value !== data[at % 2]))) {
+    if (
+      !rings.some(({ data }) =>
+        data.some((value, at) => Math.abs(value - data[at % 2]) > 1 / MAX_COORDINATE),
+      )
+    ) {
       const came = rings[0].count > 1 ? 'points that are all equal' : 'one point';
       throw new ShapefitError('DEGENERATE', `expected an outline, but got ${came}`);
     }
@@ -79,7 +83,7 @@ export class Shape {
     return new Shape(checked, options);
   }
 
-  /** The pixels that are not 0 are the object. */
+  /** The pixels above 0 are the object, except that soft edges are cut half-way. */
   static fromMask(mask: Mask, options: Omit<ShapeOptions, 'closed'> = {}): Shape {
     checkOptions(options);
     const rings = finish(traceSilhouette(finish(maskField(mask))));

@@ -1,13 +1,11 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { checkLimit } from '../support/limits.js';
-import type { ListEntry, ReadOptions } from './format.js';
+import type { Contents, ListEntry, ReadOptions } from './format.js';
 import { hasKnownExtension } from './registry.js';
 import { inFile } from './source.js';
 
 const CLUTTER = /^(\.|~\$|__MACOSX$|@eaDir$|(readme|licen[cs]e|notice|changelog)\b.*\.txt$)/i;
-/** Pictures and drawings that no reader takes. They are bad files, and not mere clutter. */
-const UNREADABLE = /\.(heic|heif|avif|jxl|jp2|psd|tga|ico|eps|ai|dxf|dwg|shp|svgz?)$/i;
 
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -15,6 +13,17 @@ export function isFolder(path: string): Promise<boolean> {
   return stat(path).then(
     (found) => found.isDirectory(),
     () => false,
+  );
+}
+
+const TEXT = /\.(txt|[ct]sv|dat|json)$/i;
+
+/** Notes, lists, results, and tables of measurements among pictures. */
+export function isStray(contents: Contents, file: string, entries: ListEntry[]): boolean {
+  if (!TEXT.test(file)) return false;
+  return (
+    !('items' in contents) ||
+    (contents.doubtful === true && entries.some((entry) => !TEXT.test(entry.file)))
   );
 }
 
@@ -35,10 +44,7 @@ export async function listFolder(root: string, options: ReadOptions): Promise<Li
         options.onIgnore?.(file);
       } else if (entry.isDirectory() || (isLinked && (await isFolder(join(root, file))))) {
         await walk(file, [...ancestors, real]);
-      } else if (
-        (entry.isFile() || isLinked) &&
-        (hasKnownExtension(file) || UNREADABLE.test(file))
-      ) {
+      } else if ((entry.isFile() || isLinked) && hasKnownExtension(file)) {
         checkLimit(
           'shapes',
           entries.push({ file, label: folder.normalize() || undefined }),

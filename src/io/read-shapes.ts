@@ -1,47 +1,50 @@
+// Many shapes: from a folder, a list of files, or one file that holds them.
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { Shape } from '../geometry/shape.js';
-import { expected, ShapefitError } from '../support/errors.js';
+import type { Shape } from '../geometry/shape.js';
+import { ShapefitError } from '../support/errors.js';
 import { checkLimit } from '../support/limits.js';
 import { callbackOption, textOption } from '../support/options.js';
 import { Task } from '../support/task.js';
-import { isFolder, listFolder } from './folder.js';
+import { isFolder, isStray, listFolder } from './folder.js';
 import type { Contents, ListEntry, ReadOptions } from './format.js';
-import { readerFor } from './registry.js';
-import { bytesOf, checkSource, inFile, type Source } from './source.js';
+import { contentsOf, itemsOf, openSource, shapeOf } from './read-file.js';
+import { inFile, pathOf, type Source } from './source.js';
 
-const pathOf = (source: Source): string | undefined =>
-  typeof source === 'string' ? source : undefined;
+/** Errors wait in their place, so that `onSkip` hears of them in the input's order. */
+type Outcome = Shape | ShapefitError;
 
-function readContents(source: Source, options: ReadOptions, task: Task): Promise<Contents> {
-  return inFile(pathOf(source), async () => {
-    const bytes = await bytesOf(source, options);
-    return (await readerFor(bytes, pathOf(source))).readShapes({ bytes, options, task });
-  });
-}
-
-function shapesIn(contents: Contents, file: string | undefined): Shape[] {
-  if ('shapes' in contents && contents.shapes.length) return contents.shapes;
-  if ('list' in contents) {
-    const reason =
-      'expected a shape, but this is a list of files; readShapes reads one from its path';
-    throw new ShapefitError('INVALID_ARGUMENT', reason, { file });
+async function orSkipped<T>(
+  options: ReadOptions,
+  read: () => Promise<T>,
+): Promise<T | ShapefitError> {
+  try {
+    return await read();
+  } catch (error) {
+    if (options.onSkip && error instanceof ShapefitError && error.code !== 'INVALID_OPTION')
+      return error;
+    throw error;
   }
-  const reason = 'nothing' in contents ? contents.nothing : 'the file holds no shapes';
-  throw new ShapefitError('UNSUPPORTED_FORMAT', reason, { file });
 }
 
-/** Gives a file's shapes their full names, and what the options and the list say of them. */
-function complete(shapes: Shape[], file: Partial<ListEntry>, options: ReadOptions): Shape[] {
-  return shapes.map((found, index) => {
-    const { closed = found.closed, frame = found.frame } = options;
-    const same = closed === found.closed && frame === found.frame;
-    const shape = same ? found : Shape.fromRings(found.rings, { closed, frame });
-    const id = shapes.length > 1 ? `#${found.name ?? index}` : '';
-    shape.name = file.file === undefined ? undefined : file.file + id;
-    shape.label = textOption('label', options.label) ?? file.label ?? found.label;
-    return shape;
-  });
+async function shapesIn(
+  contents: Contents,
+  path: string | undefined,
+  entry: Partial<ListEntry>,
+  options: ReadOptions,
+  task: Task,
+): Promise<Outcome[]> {
+  const items = itemsOf(contents, options);
+  const outcomes: Outcome[] = [];
+  for (const item of items) {
+    outcomes.push(
+      await orSkipped(options, () =>
+        inFile(path, () => shapeOf(item, items.length > 1, entry, options)),
+      ),
+    );
+    await task.breathe();
+  }
+  return outcomes;
 }
 
 /** Lists made on Windows have backslashes, and macOS stores accents in another form. */
@@ -57,86 +60,65 @@ async function readEntries(
   { folder, list }: { folder: string; list?: string },
   options: ReadOptions,
   task: Task,
-): Promise<Shape[]> {
+): Promise<Outcome[]> {
   checkLimit('shapes', entries.length, options);
-  const results: (Shape[] | ShapefitError)[] = [];
-  const readEntry = async (entry: ListEntry): Promise<Shape[]> => {
+  const readEntry = async (entry: ListEntry): Promise<Outcome[]> => {
     const path = locate(folder, entry.file);
-    const contents = await readContents(path, options, task);
-    if (list || 'shapes' in contents || !/\.(txt|[ct]sv|dat|json)$/i.test(path)) {
-      return complete(shapesIn(contents, path), entry, options);
+    try {
+      return await inFile(path, async () => {
+        const contents = await contentsOf(...(await openSource(path, options, task)));
+        if (list || !isStray(contents, entry.file, entries))
+          return shapesIn(contents, path, entry, options, task);
+        options.onIgnore?.(entry.file);
+        return [];
+      });
+    } catch (error) {
+      if (!list || !(error instanceof ShapefitError)) throw error;
+      throw new ShapefitError(error.code, `${error.reason} (line ${entry.line} of ${list})`, error);
     }
-    options.onIgnore?.(entry.file); // notes, or a list of the folder's own files
-    return [];
   };
+  const outcomes: (Outcome | Outcome[])[] = [];
   let done = 0;
   await task.forEach(entries.entries(), async ([index, entry]) => {
-    try {
-      results[index] = await readEntry(entry);
-    } catch (error) {
-      if (!(error instanceof ShapefitError) || error.code === 'INVALID_OPTION') throw error;
-      const hint = entry.file.includes('\ufffd') ? '; save the list as UTF-8' : '';
-      const reason = `${error.reason} (line ${entry.line} of ${list}${hint})`;
-      results[index] = list ? new ShapefitError(error.code, reason, error) : error;
-      if (!options.onSkip) throw results[index];
-    }
+    outcomes[index] = await orSkipped(options, () => readEntry(entry));
     task.report(++done, entries.length);
   });
-  return results.flatMap((result) => {
-    if (Array.isArray(result)) return result;
-    options.onSkip?.(result);
-    return [];
-  });
+  return outcomes.flat();
 }
 
-async function readAll(source: Source, options: ReadOptions, task: Task): Promise<Shape[]> {
+async function readAll(source: Source, options: ReadOptions, task: Task): Promise<Outcome[]> {
   const path = pathOf(source);
   if (path && (await isFolder(path))) {
     return readEntries(await listFolder(path, options), { folder: path }, options, task);
   }
-  const contents = await readContents(source, options, task);
+  const contents = await contentsOf(...(await openSource(source, options, task)));
   if (path && 'list' in contents) {
-    return readEntries(contents.list, { folder: dirname(path), list: path }, options, task);
+    return readEntries(contents.list(), { folder: dirname(path), list: path }, options, task);
   }
+  const outcomes = await shapesIn(
+    contents,
+    path,
+    { file: textOption('name', options.name) ?? path },
+    options,
+    task,
+  );
   task.report(1, 1);
-  const file = textOption('name', options.name) ?? path;
-  return complete(shapesIn(contents, path), { file }, options);
+  return outcomes;
 }
 
 /** Every shape in a folder, a file,label list or a file. */
 export async function readShapes(source: Source, options: ReadOptions = {}): Promise<Shape[]> {
   const task = new Task(options);
-  checkSource(source);
   callbackOption('onSkip', options.onSkip);
   callbackOption('onIgnore', options.onIgnore);
   return inFile(pathOf(source), async () => {
-    const shapes = await readAll(source, options, task);
+    const shapes: Shape[] = [];
+    for (const outcome of await readAll(source, options, task)) {
+      if (outcome instanceof ShapefitError) options.onSkip?.(outcome);
+      else shapes.push(outcome);
+    }
     checkLimit('shapes', shapes.length, options);
-    if (shapes.length || options.onSkip) return shapes;
+    if (shapes.length) return shapes;
     throw new ShapefitError('UNSUPPORTED_FORMAT', 'expected shapes, but found none');
   });
-}
-
-function pickFrom(shapes: Shape[], pick: unknown, file?: string): number {
-  if (pick === undefined) {
-    if (shapes.length === 1) return 0;
-    const reason = `expected one shape, but the file holds ${shapes.length}; choose one by its id or position with the pick option, or read them all with readShapes`;
-    throw new ShapefitError('AMBIGUOUS_INPUT', reason, { file });
-  }
-  const index = shapes.findIndex((shape, at) => pick === at || pick === (shape.name ?? `${at}`));
-  if (index >= 0) return index;
-  const what = `pick to be an id, or a position below ${shapes.length}`;
-  throw expected('INVALID_OPTION', what, pick, { file });
-}
-
-export async function readShape(source: Source, options: ReadOptions = {}): Promise<Shape> {
-  const task = new Task(options);
-  checkSource(source);
-  const path = pathOf(source);
-  const shapes = shapesIn(await readContents(source, options, task), path);
-  const index = pickFrom(shapes, options.pick, path);
-  const shape = complete(shapes, { file: path }, options)[index];
-  shape.name = textOption('name', options.name) ?? shape.name;
-  task.report(1, 1);
-  return shape;
 }

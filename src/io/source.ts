@@ -7,6 +7,9 @@ import type { ReadOptions } from './format.js';
 
 export type Source = string | Uint8Array;
 
+export const pathOf = (source: Source): string | undefined =>
+  typeof source === 'string' ? source : undefined;
+
 export function checkSource(source: unknown): void {
   if (source instanceof Uint8Array || (typeof source === 'string' && source)) return;
   throw expected('INVALID_ARGUMENT', 'a path or a Uint8Array', source);
@@ -34,6 +37,12 @@ export async function inFile<T>(file: string | undefined, step: () => Promise<T>
     }
     const { code = '', syscall } = (cause ?? {}) as NodeJS.ErrnoException;
     if (!syscall && !/^ERR_(INVALID_ARG_VALUE|FS_|STRING_TOO_LONG)/.test(code)) throw cause;
+    if (code === 'ERR_STRING_TOO_LONG') {
+      throw new ShapefitError('LIMIT_EXCEEDED', 'a table, JSON or SVG file must be below 512 MB', {
+        file,
+        cause,
+      });
+    }
     const kind = code === 'ENOENT' || code === 'ENOTDIR' ? 'FILE_NOT_FOUND' : 'FILE_ACCESS';
     throw new ShapefitError(kind, SYSTEM_REASONS[code] ?? messageOf(cause), { file, cause });
   }

@@ -1,9 +1,7 @@
 // What the addon offers. binding/entries.hpp is the other side.
 import type { Range } from '../support/task.js';
-
-declare const opaque: unique symbol;
-/** Native data that stays in the addon between calls. */
-export type Handle = { readonly [opaque]: true };
+import type { Handle } from './handle.js';
+import type { RegistrationJobs } from './registration-jobs.js';
 
 export interface ShapeRun extends Range {
   shapes: Handle;
@@ -27,7 +25,7 @@ export interface PairDetails {
 }
 
 /** Calls that run on the pool: their arguments and their replies. */
-export interface Jobs {
+export interface Jobs extends RegistrationJobs {
   describeContexts: [{ samples: Float32Array; settings: Settings }, { shapes: Handle }];
   /** `allowed` has a bit for each condition to try. The others cost Infinity. */
   conditionCosts: [PairBlock & { allowed: Uint8Array }, { costs: Float32Array }];

@@ -1,7 +1,8 @@
 import { usableCores } from '../support/cores.js';
 import { type ErrorCode, messageOf, ShapefitError } from '../support/errors.js';
 import { Task, type TaskOptions } from '../support/task.js';
-import type { CallFunctions, Calls, Handle, JobFunctions, Jobs } from './addon.js';
+import type { CallFunctions, Calls, JobFunctions, Jobs } from './addon.js';
+import type { Handle } from './handle.js';
 import { addon } from './load.js';
 
 function translate(error: unknown): ShapefitError {
@@ -28,6 +29,7 @@ export function release(handle: Handle): void {
 /** A task with a share of the addon's thread pool. */
 export class Crew extends Task {
   readonly #crew = callNative('hireCrew', { threads: this.threads, cores: usableCores() }).crew;
+  readonly #kept: Handle[] = [];
 
   static async run<T>(options: TaskOptions, work: (crew: Crew) => Promise<T>): Promise<T> {
     const crew = new Crew(options);
@@ -40,8 +42,14 @@ export class Crew extends Task {
     } finally {
       crew.signal?.removeEventListener('abort', cancel);
       cancel(); // whatever a failure left in flight
-      release(crew.#crew);
+      for (const handle of [crew.#crew, ...crew.#kept]) release(handle);
     }
+  }
+
+  /** Releases the native data when the call ends. */
+  keep<T extends { handle: Handle }>(holder: T): T {
+    this.#kept.push(holder.handle);
+    return holder;
   }
 
   async call<Name extends keyof Jobs>(name: Name, input: Jobs[Name][0]): Promise<Jobs[Name][1]> {

@@ -9,7 +9,11 @@ export class Field {
   /** The object is where the values are above this. It is never a whole number. */
   level = 127.5;
 
-  constructor(width: number, height: number) {
+  /** Where its first pixel lies in the whole image. */
+  readonly origin: readonly number[];
+
+  constructor(width: number, height: number, origin: readonly number[] = [0, 0]) {
+    this.origin = origin;
     this.width = width;
     this.height = height;
     this.stride = width + 2;

@@ -32,21 +32,27 @@ export function* maskField(mask: Mask): Steps<Field> {
   const { width, height, data } = mask;
   if (channels === 4) return yield* pictureField({ width, height, channels, data });
 
-  let greatest = 0;
-  let whole = true;
+  let [least, greatest, whole] = [0, 0, true];
+  let [between, flat] = [0, 0];
   for (let at = 0; at < data.length; at++) {
     const value = Number(data[at]);
     if (!Number.isFinite(value)) throw expected('INVALID_ARGUMENT', 'finite mask values', data[at]);
+    least = Math.min(least, value);
     greatest = Math.max(greatest, value);
     whole &&= Number.isInteger(value);
+    if (value <= 0 || value >= 255) continue;
+    between++;
+    if (value === data[at - 1] && value === data[at - width]) flat++;
   }
-  // Fractions, and bytes that reach 255, are coverage with soft edges. Other numbers are labels.
-  const soft = !whole || greatest === 255;
+  // Fractions are coverage, and so are bytes with a fringe below 255. Other whole numbers are labels.
+  const soft = !whole || (greatest === 255 && flat < between / 3);
+  const scores = !whole && least < -0.1 * Math.min(greatest, 1); // such as logits, which turn at 0
   const field = new Field(width, height);
   yield* field.eachRow((y, start) => {
     for (let x = 0; x < width; x++) {
       const value = Number(data[y * width + x]);
-      if (value > 0) field.values[start + x] = soft ? (value * 255) / greatest : 255;
+      if (scores) field.values[start + x] = (value > 0 ? 128 : 127.9) + 127 * Math.tanh(value / 4);
+      else if (value > 0) field.values[start + x] = soft ? (value * 255) / greatest : 255;
     }
   });
   if (soft && whole) yield* chooseLevel(field, 0);

@@ -13,11 +13,15 @@ const SPECK_EXTENT = 0.15;
  * Follows one ring from the crossing on the left of the object's pixel `first`. Pixels that meet
  * at a corner are joined, so that a line one pixel thin stays whole.
  */
-function followRing({ values, stride, level }: Field, first: number, seen: Uint8Array): PointSet {
+function followRing(
+  { values, stride, level, origin }: Field,
+  first: number,
+  seen: Uint8Array,
+): PointSet {
   const coordinates: number[] = [];
   let inside = first;
-  let x = (first % stride) - 1;
-  let y = Math.floor(first / stride) - 1;
+  let x = (first % stride) - 1 + origin[0];
+  let y = Math.floor(first / stride) - 1 + origin[1];
   let outX = -1;
   let outY = 0;
   do {

@@ -70,12 +70,16 @@ export class ContextMatcher implements Matcher {
   }
 
   async describe(crew: Crew, inputs: Iterable<Shape>): Promise<Batch> {
-    const settings = this.#settings;
     const shapes: Prepared[] = [];
     for (const shape of inputs) {
-      shapes.push(prepare(shape, settings.points));
+      shapes.push(prepare(shape, this.#settings.points));
       await crew.breathe();
     }
+    return this.describePrepared(crew, shapes);
+  }
+
+  async describePrepared(crew: Crew, shapes: Prepared[]): Promise<Batch> {
+    const settings = this.#settings;
     const size = SAMPLE_SIZE * settings.points;
     const samples = new Float32Array(shapes.length * size);
     for (const [index, shape] of shapes.entries()) samples.set(shape.samples, index * size);

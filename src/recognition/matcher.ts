@@ -2,8 +2,9 @@
 import { boundaryOf } from '../geometry/boundary.js';
 import { type Outline, sampleOutline } from '../geometry/outline.js';
 import type { Frame, Shape } from '../geometry/shape.js';
-import type { Handle, PairBlock } from '../native/addon.js';
+import type { PairBlock } from '../native/addon.js';
 import type { Crew } from '../native/crew.js';
+import type { Handle } from '../native/handle.js';
 import type { Range } from '../support/task.js';
 import type { Transform } from '../transform/transform.js';
 

@@ -25,6 +25,17 @@ export function finish<T>(steps: Steps<T>): T {
   }
 }
 
+/** Calls `visit` with 0, 1, ... below `count` or until it returns false, and pauses between runs. */
+export function* inRuns(count: number, visit: (index: number) => unknown): Steps<void> {
+  // The loop has a function of its own, because loops in generators are optimised poorly.
+  const run = (first: number, last: number): boolean => {
+    for (let index = first; index < last; index++) if (visit(index) === false) return false;
+    return true;
+  };
+  for (let first = 0; first < count && run(first, Math.min(first + 4096, count)); first += 4096)
+    yield;
+}
+
 const SLICE_MS = 1;
 // All tasks share the event loop, and so one slice of each of its turns.
 let sliceEnd = 0;

@@ -1,5 +1,5 @@
 import { compose, invert, type Matrix, mapPoints } from '../geometry/matrix.js';
-import { PointSet, type Points } from '../geometry/point-set.js';
+import { allModerate, PointSet, type Points } from '../geometry/point-set.js';
 import { expected, ShapefitError } from '../support/errors.js';
 import {
   checkMatrix,
@@ -51,14 +51,14 @@ export class Transform {
   }
 
   apply(points: Points): PointSet {
-    const from = PointSet.from(points);
+    const from = PointSet.view(points);
     if (!from.count) return new PointSet(this.dimension, from.data);
     if (from.dimension !== this.dimension) {
       throw expected('INVALID_POINTS', `${this.dimension} coordinates a point`, from.dimension);
     }
     const own = this.#definition;
     const to = 'matrix' in own ? mapPoints(own.matrix, from) : applyWarp(own.kind, own.warp, from);
-    if (to.data.every(Number.isFinite)) return to;
+    if (allModerate(to.data)) return to;
     throw new ShapefitError('INVALID_POINTS', 'the points are too far away for this transform');
   }
 

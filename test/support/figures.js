@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { distance } from '../../bench/lib/errors.js';
 import { seeded } from '../../bench/lib/random.js';
 
 /** A lopsided, lobed outline. */
@@ -52,7 +53,7 @@ export function maskOf(width, height, valueAt, Type = Uint8Array) {
   return { width, height, data };
 }
 
-export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
+export { distance };
 export const greatestGap = (a, b) =>
   a.reduce((most, point, i) => Math.max(most, distance(point, b[i])), 0);
 

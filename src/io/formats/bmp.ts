@@ -2,10 +2,9 @@ import { decode as decodeBmp } from 'bmp-ts';
 import type { Picture } from '../../raster/picture.js';
 import { messageOf, ShapefitError } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
-import type { Contents, Input } from '../format.js';
-import { shapesInPicture } from './picture-shapes.js';
+import type { Input } from '../format.js';
 
-export async function decode({ bytes, options }: Input): Promise<Picture> {
+export async function readPicture({ bytes, options }: Input): Promise<Picture> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   try {
     checkLimit('pixels', Math.abs(file.readInt32LE(18) * file.readInt32LE(22)), options);
@@ -21,8 +20,4 @@ export async function decode({ bytes, options }: Input): Promise<Picture> {
     const reason = `the image is damaged or cut short (${messageOf(cause)})`;
     throw new ShapefitError('MALFORMED_FILE', reason, { cause });
   }
-}
-
-export async function readShapes(input: Input): Promise<Contents> {
-  return shapesInPicture(await decode(input), input);
 }

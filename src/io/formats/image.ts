@@ -3,15 +3,14 @@ import sharp from 'sharp';
 import type { Picture } from '../../raster/picture.js';
 import { messageOf, ShapefitError } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
-import type { Contents, Input } from '../format.js';
-import { shapesInPicture } from './picture-shapes.js';
+import type { Input } from '../format.js';
 
 function refuse(cause: unknown): never {
   const reason = `the image is damaged or cut short (${messageOf(cause).split('\n')[0]})`;
   throw new ShapefitError('MALFORMED_FILE', reason, { cause });
 }
 
-export async function decode({ bytes, options }: Input): Promise<Picture> {
+export async function readPicture({ bytes, options }: Input): Promise<Picture> {
   const image = sharp(bytes, { limitInputPixels: false, autoOrient: true, ignoreIcc: true });
   const header = await image.metadata().catch(refuse);
   checkLimit('pixels', header.width * header.height, options);
@@ -25,8 +24,4 @@ export async function decode({ bytes, options }: Input): Promise<Picture> {
     .catch(refuse);
   const values = deep ? new Float32Array(data.buffer, data.byteOffset, data.length / 4) : data;
   return { width: info.width, height: info.height, channels: info.channels, data: values };
-}
-
-export async function readShapes(input: Input): Promise<Contents> {
-  return shapesInPicture(await decode(input), input);
 }

@@ -1,95 +1,137 @@
 // Delimited text: columns of numbers, or a list of files.
 import { PointSet } from '../../geometry/point-set.js';
 import { Shape } from '../../geometry/shape.js';
-import { about, expected, ShapefitError } from '../../support/errors.js';
+import { expected, ShapefitError } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
-import { choiceOption } from '../../support/options.js';
 import type { Steps } from '../../support/task.js';
-import type { Contents, Input, ReadOptions } from '../format.js';
+import type { Contents, Input, Item, ReadOptions } from '../format.js';
+import { PointList } from '../point-list.js';
 import { findLayout, type Layout } from '../text/columns.js';
-import { decodeText } from '../text/decode.js';
-import { parseLabelList } from '../text/label-list.js';
-import { parseNumber } from '../text/numbers.js';
-import { COMMENT, type Row, rowsOf } from '../text/rows.js';
+import { checkedName, decodeText } from '../text/decode.js';
+import { findLabelList } from '../text/label-list.js';
+import { eachPoint } from '../text/point-rows.js';
 
-function* eachPoint(
-  text: string,
-  layout: Layout,
-  options: ReadOptions,
-  visit: (point: number[], row: Row) => void,
-): Steps<void> {
-  let count = 0;
-  for (const row of rowsOf(text, layout.delimiter)) {
-    const { cells, line } = row;
-    if (line < layout.firstLine || COMMENT.test(cells[0])) continue;
-    if (layout.width && cells.length !== layout.width) {
-      const what = `${layout.width} cells, as on line ${layout.firstLine}`;
-      throw expected('MALFORMED_FILE', what, cells.length, { line });
-    }
-    const point = layout.coordinates.map((column) => {
-      const value = parseNumber(cells[column] ?? '', layout.mark);
-      if (value !== undefined) return value;
-      throw expected('MALFORMED_FILE', `a number in column ${column + 1}`, cells[column] ?? '', {
-        line,
-      });
-    });
-    visit(point, row);
-    if (++count % 1024 === 0) {
-      checkLimit('points', count, options);
-      yield;
-    }
-  }
-  checkLimit('points', count, options);
+const NO_COLUMNS = 'expected a known format, two or more columns of numbers, or a file,label list';
+
+interface Group {
+  id?: string;
+  label?: string;
+  rings: Map<string, number[]>;
 }
 
-function* outlines(text: string, layout: Layout, options: ReadOptions): Steps<Shape[]> {
-  if (!layout.named && layout.coordinates.length > 2) {
-    const reason = `an outline has 2 columns of numbers, but this has ${layout.coordinates.length}; add a header that names x and y`;
-    throw new ShapefitError('AMBIGUOUS_INPUT', reason, { line: layout.firstLine });
-  }
-  const groups = new Map<string | undefined, { label?: string; values: number[] }>();
-  const all: number[] = [];
-  let id: string | undefined;
+function* groupsOf(text: string, layout: Layout, options: ReadOptions): Steps<Group[]> {
+  const groups = new Map<string, Group>();
+  const point = new Float64Array(layout.coordinates.length);
+  const { keys, label, ring } = layout;
+  // Spreadsheets often give an id or a label on its first row only.
+  const latest = new Map<number | undefined, string>();
+  let count = 0;
   let depth: number | undefined;
-  yield* eachPoint(text, layout, options, ([x, y, z], { cells, line }) => {
-    if (!Number.isFinite(x + y)) {
-      throw expected('INVALID_POINTS', 'finite coordinates', cells.join(' '), { line });
+  let values: number[] | undefined;
+  const valuesFor = (line: number): number[] => {
+    const ids = keys.map((column) => latest.get(column) ?? '');
+    const key = JSON.stringify([latest.get(label), ids]);
+    const id = checkedName(ids.join('/') || latest.get(label), line);
+    const group = groups.get(key) ?? {
+      id,
+      label: checkedName(latest.get(label)?.normalize(), line),
+      rings: new Map(),
+    };
+    groups.set(key, group);
+    const part = latest.get(ring) ?? '';
+    return group.rings.get(part) ?? group.rings.set(part, []).get(part);
+  };
+  const naming = [...keys, label, ring].filter((column) => column !== undefined);
+  yield* eachPoint(text, layout, point, naming.length > 0, (line, cells) => {
+    if (!Number.isFinite(point[0] + point[1]))
+      throw expected('INVALID_POINTS', 'finite coordinates', point.join(' '), { line });
+    depth ??= point[2];
+    if (point.length > 2 && point[2] !== depth && !layout.geographic) {
+      throw expected('INVALID_POINTS', `a flat outline, with z = ${depth} throughout`, point[2], {
+        line,
+      });
     }
-    depth ??= z;
-    if (z !== depth && !layout.geographic) {
-      throw expected('INVALID_POINTS', `a flat outline, with z = ${depth} throughout`, z, { line });
+    for (const column of naming) {
+      if (!cells[column] || cells[column] === latest.get(column)) continue;
+      latest.set(column, cells[column]);
+      values = undefined;
     }
-    // Spreadsheets often give an id on its first row only.
-    id = cells[layout.id ?? -1] || id;
-    const group = groups.get(id) ?? { label: cells[layout.label ?? -1] || undefined, values: [] };
-    groups.set(id, group);
-    group.values.push(x, y);
-    all.push(x, y);
+    values ??= valuesFor(line);
+    values.push(point[0], point[1]);
+    if (++count % 4096 === 0) checkLimit('points', count, options);
   });
-  const frame = layout.geographic ? 'geographic' : undefined;
-  const outline = (values: number[], name?: string, label?: string): Shape =>
-    Shape.fromOutline(new PointSet(2, new Float64Array(values)), { name, label, frame });
-  // An id that never repeats numbers the points.
-  if (groups.size === 1 || 2 * groups.size === all.length) {
-    const labels = new Set(Array.from(groups.values(), (group) => group.label));
-    return [outline(all, undefined, labels.size === 1 ? [...labels][0] : undefined)];
-  }
-  return Array.from(groups, ([name, { values, label }]) =>
-    about(`shape ${name}`, () => outline(values, name, label)),
-  );
+  checkLimit('points', count, options);
+  return [...groups.values()];
+}
+
+function itemsOf(groups: Group[], { geographic, strokes }: Layout): Item[] {
+  // Ids that start again in each class need the class beside them.
+  const repeats = new Set(groups.map(({ id }) => id)).size < groups.length;
+  return groups.map(({ id, label, rings }) => ({
+    id: repeats ? `${label}/${id}` : id,
+    label,
+    shape: () =>
+      Shape.fromRings(
+        Array.from(rings.values(), (values) => new PointSet(2, new Float64Array(values))),
+        { closed: !strokes, frame: geographic ? 'geographic' : undefined },
+      ),
+  }));
 }
 
 export async function readShapes({ bytes, options, task }: Input): Promise<Contents> {
   const text = decodeText(bytes);
-  if (text.slice(0, 1024).includes('\0')) {
-    throw new ShapefitError('UNSUPPORTED_FORMAT', 'this is neither a known format nor UTF-8 text');
-  }
-  const list = parseLabelList(text);
+  const list = findLabelList(text);
   if (list) return { list };
-  const layout = findLayout(
-    text,
-    choiceOption('decimal', options.decimal, undefined, ['.', ','] as const),
-  );
-  if (!layout) return { nothing: 'expected an image, columns of numbers or a file,label list' };
-  return { shapes: await task.run(outlines(text, layout, options)) };
+  const layout = findLayout(text, options);
+  if (!layout) return { nothing: NO_COLUMNS };
+  const doubtful = layout.headed && !layout.named;
+  if (layout.named || layout.coordinates.length === 2) {
+    return { items: itemsOf(await task.run(groupsOf(text, layout, options)), layout), doubtful };
+  }
+  const reason = `an outline has 2 columns of numbers, but this has ${layout.coordinates.length}; add a header that names x and y`;
+  const shape = (): never => {
+    throw new ShapefitError('AMBIGUOUS_INPUT', reason, { line: layout.firstLine });
+  };
+  return { items: [{ shape }], doubtful };
+}
+
+/** Beyond three, unnamed columns are taken for colours, normals or intensity. */
+function coordinateColumns(
+  { coordinates, named, headed, counted, firstLine }: Layout,
+  { dimension }: ReadOptions,
+): number[] {
+  const ambiguous = (why: string): ShapefitError =>
+    new ShapefitError(
+      'AMBIGUOUS_INPUT',
+      `${why}; add a header that names x, y and z, or set the dimension option`,
+      { line: firstLine },
+    );
+  if (dimension !== undefined) {
+    if (
+      Number.isInteger(dimension) &&
+      dimension >= 2 &&
+      dimension <= Math.min(coordinates.length, 16)
+    )
+      return coordinates.slice(0, dimension);
+    throw expected(
+      'INVALID_OPTION',
+      `dimension to be from 2 to the file's ${Math.min(coordinates.length, 16)}`,
+      dimension,
+    );
+  }
+  if (named || coordinates.length === 2) return coordinates;
+  if (counted) throw ambiguous('the first column may be a coordinate or may number the rows');
+  if (headed && coordinates.length > 3)
+    throw ambiguous(`any of ${coordinates.length} columns may be coordinates`);
+  return coordinates.slice(0, 3);
+}
+
+export async function readPoints({ bytes, options, task }: Input): Promise<PointSet> {
+  const text = decodeText(bytes);
+  const found = findLayout(text, options);
+  if (!found) throw new ShapefitError('UNSUPPORTED_FORMAT', NO_COLUMNS);
+  const layout = { ...found, coordinates: coordinateColumns(found, options) };
+  const points = new PointList(layout.coordinates.length, options);
+  await task.run(eachPoint(text, layout, points.next, false, () => points.add()));
+  return points.finish();
 }

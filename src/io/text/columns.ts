@@ -1,21 +1,28 @@
 // Works out the layout of columns of numbers from a file's first rows.
 import { expected, ShapefitError } from '../../support/errors.js';
+import { choiceOption } from '../../support/options.js';
+import type { ReadOptions } from '../format.js';
+import { type Grouping, groupingOf } from './grouping.js';
 import { type DecimalMark, decimalMark, isNumber } from './numbers.js';
-import { COMMENT, type Delimiter, headerName, LABEL_HEADER, type Row, sampleRows } from './rows.js';
+import { COMMENT, type Delimiter, headerName, type Row, sampleRows } from './rows.js';
 
-export interface Layout {
+export interface Layout extends Grouping {
   delimiter: Delimiter;
   mark: DecimalMark;
   /** The line of the first point. */
   firstLine: number;
-  /** How many cells a row has, where no header says which of them matter. */
-  width?: number;
+  /** How many cells that line has. */
+  width: number;
+  /** How many points the line above it promises, as in a PTS file. */
+  declared?: number;
   coordinates: number[];
   /** Whether a header named the coordinates. */
   named: boolean;
+  /** Whether there is a header at all. */
+  headed: boolean;
+  /** Whether the first of the coordinates counts up in ones. */
+  counted: boolean;
   geographic: boolean;
-  id?: number;
-  label?: number;
 }
 
 const axisHeader = (axis: string, others: string): RegExp =>
@@ -27,10 +34,6 @@ const AXES = [
   axisHeader('x', 'east(ing)?|lon(g(itude)?)?|lng'),
   axisHeader('y', 'north(ing)?|lat(itude)?'),
   axisHeader('z', 'elev(ation)?|alt(itude)?'),
-];
-const ID_HEADERS = [
-  /^(shape|specimen|object|outline|contour|polygon|feature|sample)( ?(id|name|no|number))?$/,
-  /^(id|name|(file|image) ?(id|name)?)$/,
 ];
 const COUNTER_HEADER = /^(|index|idx|i|n|no|row|point|unnamed 0)$/;
 
@@ -63,10 +66,20 @@ function firstPoint(rows: Row[]): number {
     return isUnits && below + 1 < rows.length ? below + 1 : Math.max(below, header + 1);
   }
   // The header of a pandas table with no column names: an empty cell, then 0, 1, ...
-  const counts = rows[first].cells.every(
-    (cell, column) => cell === (column ? `${column - 1}` : ''),
-  );
-  return counts && first + 1 < rows.length ? first + 1 : first;
+  const { cells, line } = rows[first];
+  const counts = (from: number): boolean =>
+    cells.every((cell, column) => cell === (column < from ? '' : `${column - from}`));
+  const below = rows.slice(first + 1);
+  if (
+    counts(0) &&
+    below.length > 8 &&
+    below.every((row) => row.cells.every((cell) => /\d[.,]\d/.test(cell)))
+  ) {
+    const reason =
+      'this line may be a point or may number the columns; add a header that names x and y';
+    throw new ShapefitError('AMBIGUOUS_INPUT', reason, { line });
+  }
+  return counts(1) && below.length ? first + 1 : first;
 }
 
 function headerNames(above: Row[], first: Row): string[] {
@@ -82,7 +95,16 @@ function headerNames(above: Row[], first: Row): string[] {
   if (namesAxes(header)) return names;
   if (cells.length !== first.cells.length && !rowNames) return [];
   const damaged = !COMMENT.test(cells[0]) && cells[0] !== '' && cells.some(isNumber);
-  if (damaged && cells.every((cell) => cell.split(/\s/).length === 1 && /\d|^$/.test(cell))) {
+  const numberLike = (cell: string): boolean => !/\s/.test(cell) && /\d|^$/.test(cell);
+  if (
+    damaged &&
+    ((isNumber(cells[0]) &&
+      !/ /.test(cells.join('')) &&
+      first.cells.every(isNumber) &&
+      header.cells.length === first.cells.length &&
+      !/^[a-z]+s$/i.test(cells[1])) ||
+      cells.every(numberLike))
+  ) {
     const cell = cells.find((text) => !isNumber(text));
     throw expected('MALFORMED_FILE', 'a number', cell, { line: header.line });
   }
@@ -90,11 +112,13 @@ function headerNames(above: Row[], first: Row): string[] {
 }
 
 /** Undefined if the text has no rows of numbers. */
-export function findLayout(text: string, decimal?: DecimalMark): Layout | undefined {
+export function findLayout(text: string, options: ReadOptions): Layout | undefined {
+  const decimal = choiceOption('decimal', options.decimal, undefined, ['.', ','] as const);
   const { delimiter, rows, rating } = sampleRows(text, rate);
   if (!rating) return undefined;
   const start = firstPoint(rows);
   const first = rows[start];
+  if (!first) return undefined;
   const names = headerNames(rows.slice(0, start), first);
   const column = (header: RegExp): number | undefined => {
     const found = names.findIndex((name) => header.test(name));
@@ -102,32 +126,30 @@ export function findLayout(text: string, decimal?: DecimalMark): Layout | undefi
   };
   const axes = AXES.map(column).filter((found) => found !== undefined);
   const named = namesAxes({ cells: names, line: 0 });
-  const label = column(LABEL_HEADER);
-  const texts = [...first.cells.keys()].filter(
-    (at) => first.cells[at] && !isNumber(first.cells[at]),
-  );
-  const id = column(ID_HEADERS[0]) ?? column(ID_HEADERS[1]) ?? (named ? label : texts[0]);
+  const body = rows.slice(start).filter(({ cells }) => !COMMENT.test(cells[0]));
+  const { spent, ...grouping } = groupingOf(names, body, named ? axes : []);
   const unnamed = [...first.cells.keys()].filter(
     (at) =>
-      at !== id &&
-      at !== label &&
-      isNumber(first.cells[at]) &&
-      !COUNTER_HEADER.test(names[at] ?? '-'),
+      !spent.includes(at) && isNumber(first.cells[at]) && !COUNTER_HEADER.test(names[at] ?? '-'),
   );
   const coordinates = named ? axes : unnamed;
   if (coordinates.length < 2) {
     const reason = 'expected two columns of coordinates; a header with x and y says which they are';
     throw new ShapefitError('AMBIGUOUS_INPUT', reason, { line: first.line });
   }
+  const above = rows[start - 1]?.cells.join(' ') ?? '';
+  const lead = body.map(({ cells }) => Number(cells[coordinates[0]]));
   return {
+    ...grouping,
+    headed: names.some((name) => /\p{L}/u.test(name)),
+    counted: lead.length > 8 && lead[0] <= 1 && lead.every((value, row) => value === lead[0] + row),
+    declared: coordinates.length > 2 && /^\d+$/.test(above) ? Number(above) : undefined,
     delimiter,
     mark: decimal ?? decimalMark(rows.slice(start), coordinates, delimiter),
     firstLine: first.line,
-    width: named ? undefined : first.cells.length,
+    width: first.cells.length,
     coordinates,
     named,
     geographic: named && /^l/.test(names[axes[0]]) && /^l/.test(names[axes[1]]),
-    id,
-    label,
   };
 }

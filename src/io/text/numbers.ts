@@ -4,7 +4,7 @@ import type { Delimiter, Row } from './rows.js';
 
 export type DecimalMark = '.' | ',';
 
-const MISSING = /^([+-]?(nan|inf|infinity)|n\/?a|null)$/i;
+const MISSING = /^([+-]?(nan(\(\w*\))?|inf|infinity|1\.#(qnan|ind|inf)0*)|n\/?a|null)$/i;
 const PLAIN = {
   '.': /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i,
   ',': /^[+-]?(\d+,?\d*|,\d+)(e[+-]?\d+)?$/i,

@@ -1,5 +1,5 @@
 // Text as rows of cells, without its empty rows.
-import { parse } from 'csv-parse/sync';
+import { Parser } from 'csv-parse';
 import { messageOf, ShapefitError } from '../../support/errors.js';
 
 export interface Row {
@@ -12,7 +12,7 @@ export const DELIMITERS = ['\t', ';', ',', '|', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
 /** A spreadsheet's errors, such as #REF! and #N/A, are values that went wrong, and no comments. */
-export const COMMENT = /^(#(?![\p{Lu}/0_¡¿]+[!?]$|N\/?[ADV]$)|\/\/|%|```)/u;
+export const COMMENT = /^(#(?![\p{Lu}/0_¡¿]+[!?]$|N\/?[ADV]$)|\/\/|%|```|[{}]$)/u;
 
 function* lines(text: string): Generator<string> {
   const ends = /\r\n?|\n/g;
@@ -24,42 +24,58 @@ function* lines(text: string): Generator<string> {
   yield text.slice(start);
 }
 
-function split(line: string, delimiter: Delimiter): string[] {
-  if (delimiter !== ' ') return line.split(delimiter).map((cell) => cell.trim());
-  if (!line.includes('"')) return line.trim().split(/\s+/);
+function withoutEmptyEnd(cells: string[]): string[] {
+  while (cells.at(-1) === '') cells.pop();
+  return cells;
+}
+
+/** For a line that `isQuoted` leaves to plain splitting. CSV has no runs of white space. */
+export function cellsOf(line: string, delimiter: Delimiter): string[] {
+  if (delimiter !== ' ') return withoutEmptyEnd(line.split(delimiter).map((cell) => cell.trim()));
   return Array.from(line.matchAll(/"([^"]*)"|\S+/g), (cell) => cell[1] ?? cell[0]);
 }
 
-function quotedRows(text: string, delimiter: Delimiter, sample: boolean): Row[] {
+/** Splitting is several times faster than parsing, and large files of numbers have no quotes. */
+export const isQuoted = (text: string, delimiter: Delimiter): boolean =>
+  delimiter !== ' ' && text.includes('"');
+
+function* quotedRows(text: string, delimiter: Delimiter, sample: boolean): Generator<Row> {
   const rows: Row[] = [];
-  try {
-    parse(text, {
-      delimiter,
-      record_delimiter: ['\r\n', '\n', '\r'],
-      ltrim: delimiter !== '\t',
-      relax_column_count: true,
-      relax_quotes: true,
-      on_record: (cells: string[], { lines: line }) => {
-        rows.push({ cells: cells.map((cell) => cell.trim()), line });
-        return null;
-      },
-    });
-  } catch (cause) {
-    if (!sample) throw new ShapefitError('MALFORMED_FILE', messageOf(cause), { cause });
+  const parser = new Parser({
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    ltrim: delimiter !== '\t',
+    relax_column_count: true,
+    relax_quotes: true,
+    on_record: (cells: string[], { lines: line }) => {
+      rows.push({ cells: withoutEmptyEnd(cells.map((cell) => cell.trim())), line });
+      return null;
+    },
+  }).on('error', () => {});
+  // The parser looks ahead, so a last comment is what brings out the last row.
+  const bytes = Buffer.from(`${text}\n#\n${' '.repeat(16)}`);
+  for (let at = 0; at < bytes.length && !parser.errored; at += 16_384) {
+    parser.write(bytes.subarray(at, at + 16_384));
+    if (at + 16_384 < bytes.length) yield* rows.splice(0, rows.length - 1);
   }
-  return rows;
+  const last = rows.at(-1);
+  if (`${last?.cells}` === '#') rows.pop();
+  else if (!sample) {
+    const reason = parser.errored ? messageOf(parser.errored) : 'a quote is never closed';
+    throw new ShapefitError('MALFORMED_FILE', reason, { line: (last?.line ?? 0) + 1 });
+  }
+  yield* rows;
 }
 
 function* plainRows(text: string, delimiter: Delimiter): Generator<Row> {
   let line = 0;
-  for (const content of lines(text)) yield { cells: split(content, delimiter), line: ++line };
+  for (const content of lines(text)) yield { cells: cellsOf(content, delimiter), line: ++line };
 }
 
 export function* rowsOf(text: string, delimiter: Delimiter, sample = false): Generator<Row> {
-  // Splitting is several times faster than parsing, and large files of numbers have no quotes.
-  const quoted = delimiter !== ' ' && text.includes('"');
-  for (const row of quoted ? quotedRows(text, delimiter, sample) : plainRows(text, delimiter)) {
-    while (row.cells.at(-1) === '') row.cells.pop();
+  for (const row of isQuoted(text, delimiter)
+    ? quotedRows(text, delimiter, sample)
+    : plainRows(text, delimiter)) {
     if (row.cells.length) yield row;
   }
 }
@@ -91,4 +107,14 @@ export function headerName(cell: string): string {
     .trim();
 }
 
-export const LABEL_HEADER = /^(label|class|category|species|group|kind|type)s?( ?name)?$/;
+const LABEL_HEADERS = ['label', 'class', 'category|species', 'group|kind|type'].map(
+  (words) => new RegExp(`^(${words})s?( ?name)?$`),
+);
+
+/** The columns whose header names say most plainly that they are the label. */
+export function labelColumns(names: string[]): number[] {
+  const matches = LABEL_HEADERS.map((header) =>
+    [...names.keys()].filter((at) => header.test(names[at])),
+  );
+  return matches.find((columns) => columns.length) ?? [];
+}

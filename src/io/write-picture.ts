@@ -1,0 +1,38 @@
+import sharp from 'sharp';
+import type { Picture } from '../raster/picture.js';
+import { expected } from '../support/errors.js';
+import { extensionOf } from './registry.js';
+
+const FORMATS = new Map<string, 'png' | 'jpeg' | 'tiff' | 'webp' | 'gif'>([
+  ['png', 'png'],
+  ['jpg', 'jpeg'],
+  ['jpeg', 'jpeg'],
+  ['tif', 'tiff'],
+  ['tiff', 'tiff'],
+  ['webp', 'webp'],
+  ['gif', 'gif'],
+]);
+
+/** A picture as the content of a file, by its name's extension. More than 8 bits are kept as 16. */
+export function pictureAs(
+  path: string,
+  { width, height, channels, data }: Picture,
+): Promise<Uint8Array> {
+  const format = FORMATS.get(extensionOf(path));
+  if (!format)
+    throw expected(
+      'INVALID_OPTION',
+      `an output that ends in .${[...FORMATS.keys()].join(', .')}`,
+      path,
+    );
+  const deep = data.BYTES_PER_ELEMENT > 1;
+  const values = deep ? Uint16Array.from(data, Math.round) : data;
+  const space = channels < 3 ? (deep ? 'grey16' : 'b-w') : deep ? 'rgb16' : 'srgb';
+  return sharp(values, {
+    raw: { width, height, channels: channels as 1 | 2 | 3 | 4 },
+    limitInputPixels: false,
+  })
+    .toColourspace(space)
+    .toFormat(format, format === 'tiff' ? { compression: 'deflate' } : {})
+    .toBuffer();
+}

@@ -1,0 +1,3 @@
+declare const opaque: unique symbol;
+/** Native data that stays in the addon between calls. */
+export type Handle = { readonly [opaque]: true };
