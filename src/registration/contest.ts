@@ -73,7 +73,7 @@ export class Contest {
   #rank(fits: Fit[], count: number): Fit[] {
     const usual = this.#problem.mirrorings[0];
     const worth = (fit: Fit): number =>
-      fit.score + 4 * uprightness(fit) + (isMirrored(fit) === usual ? 4 : 0);
+      fit.score + 6 * uprightness(fit) + (isMirrored(fit) === usual ? 4 : 0);
     return distinct(bestFirst(fits, worth), 0.05).slice(0, count);
   }
 

@@ -99,6 +99,12 @@ export async function searchWarp(
     startFrom(centred(dimension, 1, mirrored), 0.3),
     ...principalStarts(problem, 1, mirrored, 0.3),
   ];
+  if (size <= MATCHED_AS_THEY_ARE) {
+    // Most sets come about upright, and a fit that pairs every point needs no rival.
+    const contest = new Contest(problem, whole, model);
+    await contest.enter(near(initial ?? centres(problem.mirrorings[0])[0], [0.3]), 1);
+    if (contest.won) return { fit: contest.best, paired: true };
+  }
   const poses = initial ? [initial] : await searchPoses(problem, 'similarity');
   const starts = initial
     ? near(initial, [0.5, 0.25, 0.1, 0.04])

@@ -83,7 +83,7 @@ test.each([
   ['compare f.csv', 2, /missing required argument/],
   ['compare f.csv t.csv --method best', 2, /combined/],
   ['compare f.csv t.csv --points 2', 2, /from 8 to 512/],
-  ['compare f.csv t.csv --plot p.pdf', 2, /\.svg or \.png/],
+  ['compare f.csv t.csv --plot p.pdf', 2, /\.svg \.png/],
 ])('%s exits with %d', (line, status, message) => {
   expect(runCommand(scratch(PAIR), line)).toMatchObject({
     status,

@@ -53,3 +53,15 @@ test('a blank or misshapen mask is refused', async () => {
     /5 × 4/,
   );
 });
+
+test('labels count alike even beside 255, and scores turn at 0', () => {
+  const radius = (x, y) => Math.hypot(x - 30, y - 30);
+  const rimmed = Shape.fromMask(
+    maskOf(60, 60, (x, y) => (radius(x, y) < 18 ? 1 : radius(x, y) < 20.4 ? 255 : 0)),
+  );
+  const logits = Shape.fromMask(maskOf(60, 60, (x, y) => 20.5 - radius(x, y), Float32Array));
+  for (const shape of [rimmed, logits]) {
+    expect(shape.rings).toHaveLength(1);
+    expect(boxOf(shape)[0]).toBeCloseTo(9.5, 1);
+  }
+});

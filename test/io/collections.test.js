@@ -71,3 +71,41 @@ test('a bad file stops the read, unless onSkip is told of it', async () => {
   expect(await readShapes(at(), { onSkip: (error) => skipped.push(error.file) })).toHaveLength(2);
   expect(skipped).toEqual([at('bad.png')]);
 });
+
+test('the label is the column that says so most plainly, and a tie is refused', async () => {
+  const at = scratch({
+    ...FILES,
+    'a.csv': 'file,group,label,x,y\nsub/a.csv,train,oak,1,2',
+    'b.csv': 'file,type,kind\nsub/a.csv,a,b',
+  });
+  expect(summary(await readShapes(at('a.csv')))).toEqual([['sub/a.csv', 'oak']]);
+  await expectRefusal(
+    () => readShapes(at('b.csv')),
+    'AMBIGUOUS_INPUT',
+    /which column is the label/,
+  );
+});
+
+test('labels that are not UTF-8 are refused, and do not run together', () => {
+  const at = scratch({
+    ...FILES,
+    'list.csv': Buffer.from('file,label\nsub/a.csv,B\xfcche', 'latin1'),
+  });
+  return expectRefusal(() => readShapes(at('list.csv')), 'MALFORMED_FILE', /line 2: .*UTF-8/);
+});
+
+test('results and measurements beside the pictures are left out', async () => {
+  const tables = {
+    'sizes.csv': 'length,width\n3,4\n5,7\n9,2',
+    'matrix.csv': 'query,a.pbm,b.pbm\na.pbm,0,1\nb.pbm,1,0',
+  };
+  const at = scratch({ 'a.pbm': 'P1 3 3 000 010 000', ...tables });
+  expect(summary(await readShapes(at()))).toEqual([['a.pbm', undefined]]);
+});
+
+test('skipping every file is an error', () =>
+  expectRefusal(
+    () => readShapes(scratch({ 'a.png': 'junk' })(), { onSkip: () => {} }),
+    'UNSUPPORTED_FORMAT',
+    /none/,
+  ));

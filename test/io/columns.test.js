@@ -37,6 +37,9 @@ test.each([
   ['0,0\n4,0\n0,three', 'MALFORMED_FILE', /line 3: .*"three"/],
   ['x,y\n#DIV/0!,0\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 2: .*#DIV/],
   ['0,0\n#N/A,0\n0,3\n1,1', 'MALFORMED_FILE', /line 2: .*#N/],
+  ['0,abc\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 1: .*abc/],
+  [`0,1\n${'1.5,2.5\n3.5,1.5\n'.repeat(5)}`, 'AMBIGUOUS_INPUT', /number the columns/],
+  ['"x","y"\n0,0\n"4,0\n0,3', 'MALFORMED_FILE', /never closed/],
   ['0,0o\n4,0\n0,3\n1,1', 'MALFORMED_FILE', /line 1: .*"0o"/],
   ['0,0\n4,0\n5\n0,3', 'MALFORMED_FILE', /line 3: expected 2 cells/],
   ['x,y\n0,0\n4,\n0,3', 'MALFORMED_FILE', /line 3/],
@@ -65,4 +68,45 @@ test('an id column separates shapes', async () => {
   await expectRefusal(() => readShape(path), 'AMBIGUOUS_INPUT', /holds 2.*pick/);
   for (const pick of ['b', 1])
     expect((await readShape(path, { pick })).rings[0].at(2)).toEqual([0, 9]);
+});
+
+const rowsOf = (...prefixes) =>
+  prefixes
+    .flatMap((prefix) =>
+      ['0,0', '4,0', '0,3'].map((point, at) => `${prefix.replace('N', at)},${point}`),
+    )
+    .join('\n');
+
+test.each([
+  [
+    'ids that start again in each class',
+    `label,id,x,y\n${rowsOf('oak,1', 'elm,1')}`,
+    ['oak/1', 'elm/1'],
+  ],
+  ['an id that numbers the points', `id,name,x,y\n${rowsOf('N,oak', 'N,elm')}`, ['oak', 'elm']],
+  ["an id under the user's own word", `leaf,x,y\n${rowsOf('7', '9')}`, ['7', '9']],
+  ['rows that go point by point', 'id,x,y\na,0,0\nb,0,0\na,4,0\nb,4,0\na,0,3\nb,0,3', ['a', 'b']],
+])('%s', async (_, text, ids) => {
+  const shapes = await readShapes(Buffer.from(text), { name: 'f' });
+  expect(shapes.map(({ name }) => name)).toEqual(ids.map((id) => `f#${id}`));
+  for (const { rings } of shapes) expect(rings[0].toArray()).toEqual(polygon('0,0 4,0 0,3'));
+});
+
+test("a point's own type splits nothing, and strokes are one open shape", async () => {
+  expect(
+    (await read('x,y,type\n0,0,corner\n4,0,curve\n4,4,corner\n0,4,curve')).rings[0].count,
+  ).toBe(4);
+  expect(await read(`stroke,x,y\n${rowsOf('0', '1')}`)).toMatchObject({
+    closed: false,
+    rings: { length: 2 },
+  });
+});
+
+test('one bad shape of many is named, and spoils no other', async () => {
+  const bytes = Buffer.from(`id,x,y\n${rowsOf('a', 'c')}\nb,1,1`);
+  await expectRefusal(() => readShapes(bytes), 'DEGENERATE', /shape b: .*one point/);
+  expect((await readShape(bytes, { pick: '1' })).rings[0].count).toBe(3);
+  const skipped = [];
+  expect(await readShapes(bytes, { onSkip: (error) => skipped.push(error) })).toHaveLength(2);
+  expect(skipped).toHaveLength(1);
 });

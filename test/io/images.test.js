@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
-import { readShape } from '../../dist/index.js';
+import { readShape, readShapes } from '../../dist/index.js';
 import { boxOf } from '../support/figures.js';
 import { asBmp, inObject, OBJECT_BOX, picture, twoTone } from '../support/pictures.js';
 import { expectRefusal, scratch } from '../support/scratch.js';
@@ -91,4 +91,58 @@ test('blank, cut, oversized, empty and missing images are refused by name', asyn
       /2560/,
     );
   }
+});
+
+test.each([
+  ['a grey frame', [200, 255]],
+  ['a black frame', [0, 255]],
+  ['a clear margin', [0, 0]],
+])('%s is not the object', (_, frame) => {
+  const colourAt = (x, y) =>
+    Math.min(x, y, 99 - x, 79 - y) < 1 ? frame : [inObject(x, y) ? 0 : 255, 255];
+  return expectObject(picture(colourAt, Uint8Array, [100, 80]).png().toBuffer());
+});
+
+test('the background option settles an object that takes three corners', async () => {
+  const bytes = await picture((x, y) => [x < 20 || y > 30 ? 255 : 0])
+    .png()
+    .toBuffer();
+  expect(boxOf(await readShape(bytes, { background: 'dark' }))).toEqual([-0.5, -0.5, 63.5, 39.5]);
+});
+
+test('a photograph of nothing is blank', async () => {
+  const random = seeded(2);
+  const bytes = await picture(() => [240 + 3 * random.normal()])
+    .jpeg()
+    .toBuffer();
+  await expectRefusal(() => readShape(bytes), 'DEGENERATE', /blank/);
+});
+
+test.each([
+  ['P1', (on) => (on ? '1' : '0'), ''],
+  ['P2', (on) => (on ? '3 ' : '900 '), '1000\n'],
+  ['P3', (on) => (on ? '9 0 0\n' : '0 9 0\n'), '9\n'],
+  ['P5', (on) => (on ? '\x00\x01' : '\x00\x00'), '65535\n'],
+  ['P6', (on) => (on ? '\x0a\x0a\x0a' : '\xff\xff\xff'), '255\n'],
+])('%s, whole and cut short', async (magic, pixel, depth) => {
+  const pixels = Array.from({ length: 64 * 40 }, (_, at) => pixel(inObject(at % 64, at >> 6)));
+  const bytes = Buffer.from(`${magic}\n# made here\n64 40\n${depth}${pixels.join('')}`, 'latin1');
+  await expectObject(bytes);
+  await expectRefusal(() => readShape(bytes.subarray(0, -9)), 'MALFORMED_FILE', /cut short|ends/);
+});
+
+test('an image splits into its objects, each with its holes, or into its labels', async () => {
+  const ring = (x, y) => Math.hypot(x - 15, y - 20) < 12 && Math.hypot(x - 15, y - 20) > 6;
+  const valueAt = (x, y) => [
+    ring(x, y) ? 200 : x >= 40 && x < 60 && y >= 2 && y < 12 ? (x < 50 ? 250 : 240) : 0,
+  ];
+  const bytes = await picture(valueAt).png().toBuffer();
+  const objects = await readShapes(bytes, { split: true });
+  expect(objects.map((shape) => [shape.rings.length, boxOf(shape).map(Math.ceil)])).toEqual([
+    [1, [40, 2, 60, 12]],
+    [2, [4, 9, 27, 32]],
+  ]);
+  const labels = await readShapes(bytes, { split: 'labels', name: 'm' });
+  expect(labels.map(({ name }) => name)).toEqual(['m#200', 'm#240', 'm#250']);
+  expect(boxOf(labels[1])).toEqual([49.5, 1.5, 59.5, 11.5]);
 });

@@ -5,6 +5,7 @@ import { Shape, ShapefitError } from '../../dist/index.js';
 import { Crew, callNative, release } from '../../dist/native/crew.js';
 import { prepare } from '../../dist/recognition/matcher.js';
 import { readSettings } from '../../dist/recognition/settings.js';
+import { modelOf } from '../../dist/registration/models.js';
 import { blob } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 
@@ -30,8 +31,12 @@ const oddValue = fc.oneof(
 function spoiled(input, [first, second], value) {
   const keys = Object.keys(input);
   const key = keys[first % keys.length];
-  const nested = input[key]?.constructor === Object && second % 4 && Object.keys(input[key]).length;
-  return { ...input, [key]: nested ? spoiled(input[key], [second >> 2, 0], value) : value };
+  const nested =
+    [Object, Array].includes(input[key]?.constructor) &&
+    second % 4 &&
+    Object.keys(input[key]).length;
+  const changed = nested ? spoiled(input[key], [second >> 2, second >> 5], value) : value;
+  return Array.isArray(input) ? input.with(key, changed) : { ...input, [key]: changed };
 }
 
 async function validCalls(crew) {
@@ -39,7 +44,37 @@ async function validCalls(crew) {
   const run = { shapes, start: 0, end: 1 };
   const block = { queries: run, templates: run };
   const doubles = (length) => new Float64Array(length).map((_, at) => 0.01 * Math.sin(at));
+  const cloud = { dimension: 2, points: new Float64Array(blob(1, 20).flat()) };
+  const { handle } = await crew.call('indexPoints', cloud);
+  const thinning = {
+    moving: handle,
+    fixed: handle,
+    scale: 1,
+    count: 12,
+    keep: false,
+    metrics: true,
+  };
+  const [moving, fixed] = (await crew.call('thinPoints', thinning)).samples.map(
+    (sample) => sample.handle,
+  );
+  const fitting = {
+    moving,
+    fixed,
+    model: modelOf('tps', 2, 5),
+    landmarks: { from: doubles(2), to: doubles(2) },
+    starts: [{ affine: Float64Array.of(1, 0, 0, 1, 0, 0), width: 0.3 }],
+    iterations: 3,
+  };
+  const widths = { annealing: 0.5, leastWidth: 0.01 };
   return {
+    indexPoints: cloud,
+    pickPoints: { sample: handle, count: 5 },
+    thinPoints: thinning,
+    nearestPoints: { set: handle, points: doubles(6), reach: 2 },
+    votePoses: { moving, fixed, scale: 1, mirrored: false, voters: 4, poses: 2 },
+    fitEm: { ...fitting, ...widths, firstWidth: 0.1, unmatched: 0.1, caution: 1 },
+    fitSurfaces: { ...fitting, ...widths, lastWidth: 0.1, scoreWidth: 0.1, tolerance: 0.1 },
+    fitMixtures: { ...fitting, correlation: true, lambda: 0.1 },
     describeContexts: { samples, settings },
     conditionCosts: { ...block, allowed: Uint8Array.of(15) },
     fitPairs: { ...block, conditions: Uint8Array.of(3), lastStage: 2, detailed: true, settings },

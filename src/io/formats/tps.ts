@@ -49,7 +49,10 @@ function* readSpecimens({ bytes, options }: Input): Steps<Specimen[]> {
     scanner.at += head.length;
     const [keyword, specimen] = [key.toUpperCase(), specimens.at(-1)];
     const text = (): string | undefined => scanner.restOfLine().trim() || undefined;
-    const valueThen = (value: number): number => (scanner.skipLine(), value);
+    const valueThen = (value: number): number => {
+      scanner.skipLine();
+      return value;
+    };
     if (keyword === 'LM' || keyword === 'LM3') {
       const [count, id] = [scanner.count(), text()];
       specimens.push({

@@ -70,7 +70,7 @@ export class SvgDocument {
       '',
     ];
     const [width, height] = [view[2], view[3]].map((side) =>
-      Math.max(1, Math.ceil(side * scale - 1e-6)),
+      Math.max(1, Math.floor(side * scale + 1e-6)),
     );
     const page = this.page ?? view;
     const sizes = /\s(width|height|viewBox|preserveAspectRatio|x|y)\s*=\s*("[^"]*"|'[^']*')/g;

@@ -40,6 +40,15 @@ function around({ low, high }: Box, margin: number): View {
   return [low[0] - pad, low[1] - pad, high[0] - low[0] + 2 * pad, high[1] - low[1] + 2 * pad];
 }
 
+/** Whether the page is opaque all over, and not of one colour. */
+async function hasSheet(document: SvgDocument, page: View): Promise<boolean> {
+  const { data } = await document.paint(page, 96 / Math.max(page[2], page[3]));
+  return (
+    data.every((value, at) => at % 4 < 3 || value === 255) &&
+    data.some((value, at) => value !== data[at % 4])
+  );
+}
+
 /** `drawn` is the box of the geometry, which stands in for a page where the file gives none. */
 export async function paintedItems(
   document: SvgDocument,
@@ -48,12 +57,20 @@ export async function paintedItems(
   input: Input,
 ): Promise<Item[]> {
   const page = document.page ?? (drawn ? around(drawn, margin) : [0, 0, 1000, 1000]);
-  // The margin shows that a shape which fills its page is not the background.
-  const view = around({ low: page.slice(0, 2), high: [page[0] + page[2], page[1] + page[3]] }, 0);
+  // A drawing on a sheet of colour is read as a photograph is. Any other needs a clear margin.
+  const onSheet = await hasSheet(document, page);
+  const limits = { low: page.slice(0, 2), high: [page[0] + page[2], page[1] + page[3]] };
+  const view = onSheet ? page : around(limits, 0);
   if (input.options.split) return itemsInView(document, view, 4 * SIDE, input);
   const [whole] = await itemsInView(document, view, SIDE, input);
   const shape = await whole.shape();
   const close = around(boundingBox(shape.rings), Math.max(view[2], view[3]) / SIDE);
+  const within = [0, 1].every(
+    (axis) =>
+      close[axis] >= view[axis] && close[axis] + close[axis + 2] <= view[axis] + view[axis + 2],
+  );
   const small = Math.max(close[2], close[3]) < 0.6 * Math.max(view[2], view[3]);
-  return small ? itemsInView(document, close, SIDE, input) : [{ shape: () => shape }];
+  return small && (within || !onSheet)
+    ? itemsInView(document, close, SIDE, input)
+    : [{ shape: () => shape }];
 }
