@@ -1,6 +1,7 @@
 // The files that one run of a command reads and writes.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { crossesItself } from '../geometry/polygon.js';
 import {
   PointSet,
   type ReadOptions,
@@ -75,6 +76,23 @@ export class Files {
     return this.#noteDropped(await readPointsOrShape(...this.#picked(argument)), argument);
   }
 
+  /**
+   * Beside a shape, a file's few points are the corners of an outline if they go round one in
+   * order. Otherwise they stay points, in their file's frame.
+   */
+  async besideShape(argument: string, points: PointSet): Promise<PointSet | Shape> {
+    const shape = await this.shape(argument).catch(() => undefined);
+    const [ring] = shape?.rings ?? [];
+    if (
+      shape &&
+      ring.count === points.count &&
+      ring.count < 1000 &&
+      !crossesItself(ring.data, shape.closed)
+    )
+      return shape;
+    return Object.assign(points, { frame: shape?.frame });
+  }
+
   async shapes(path: string): Promise<Shape[]> {
     const ignored: string[] = [];
     const onIgnore = (file: string): unknown => ignored.push(file);
@@ -100,7 +118,9 @@ export class Files {
   transform(path: string): Promise<Transform> {
     return inFile(path, async () => {
       const { parseJson } = await import('../io/formats/json.js');
-      const json = parseJson(await bytesOf(path, this.#options));
+      const { numberRows } = await import('../io/text/number-rows.js');
+      const bytes = await bytesOf(path, this.#options);
+      const json = numberRows(bytes) ?? parseJson(bytes);
       if (Array.isArray(json)) return Transform.fromMatrix(json);
       return Transform.fromJSON((json as { transform?: unknown } | null)?.transform ?? json);
     });

@@ -137,6 +137,8 @@ function fromInterleaved(claimed: unknown, values: ArrayLike<unknown>): PointSet
       `expected a multiple of ${dimension} numbers in data, but got ${values.length}`,
     );
   }
+  if (values instanceof Float64Array && allModerate(values))
+    return new PointSet(dimension, new Float64Array(values));
   const data = new Float64Array(values.length);
   for (let at = 0; at < data.length; at++) {
     data[at] = checkCoordinate(values[at], Math.floor(at / dimension));

@@ -31,3 +31,17 @@ export function reversed(ring: Float64Array): Float64Array {
   }
   return back;
 }
+
+/** It tries every pair of edges. */
+export function crossesItself(ring: Float64Array, closed: boolean): boolean {
+  const next = (at: number): number => (at + 2) % ring.length;
+  const side = (edge: number, point: number): number =>
+    (ring[next(edge)] - ring[edge]) * (ring[point + 1] - ring[edge + 1]) -
+    (ring[next(edge) + 1] - ring[edge + 1]) * (ring[point] - ring[edge]);
+  const straddles = (edge: number, other: number): boolean =>
+    side(edge, other) * side(edge, next(other)) < 0;
+  for (let a = 0; a < ring.length - (closed ? 0 : 2); a += 2) {
+    for (let b = 0; b < a; b += 2) if (straddles(a, b) && straddles(b, a)) return true;
+  }
+  return false;
+}

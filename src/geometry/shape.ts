@@ -15,6 +15,9 @@ const FRAMES = ['image', 'plane', 'geographic'] as const;
 /** y down; y up; or longitude and latitude in degrees. */
 export type Frame = (typeof FRAMES)[number];
 
+export const frameOption = (value: unknown): Frame | undefined =>
+  choiceOption('frame', value ?? undefined, undefined, FRAMES);
+
 export interface ShapeOptions {
   /** False for pen strokes. */
   closed?: boolean;
@@ -65,7 +68,7 @@ export class Shape {
     this.label = textOption('label', options.label);
     this.rings = rings;
     this.closed = flagOption('closed', options.closed, true);
-    this.frame = choiceOption('frame', options.frame ?? undefined, undefined, FRAMES);
+    this.frame = frameOption(options.frame);
   }
 
   static fromOutline(points: Points, options: ShapeOptions = {}): Shape {

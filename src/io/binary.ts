@@ -1,7 +1,8 @@
 // Points in binary records.
-import type { PointSet } from '../geometry/point-set.js';
+import { allModerate, PointSet } from '../geometry/point-set.js';
 import { ShapefitError } from '../support/errors.js';
-import type { Steps } from '../support/task.js';
+import { checkLimit } from '../support/limits.js';
+import { inRuns, ranges, type Steps } from '../support/task.js';
 import type { Input } from './format.js';
 import { PointList } from './point-list.js';
 
@@ -75,27 +76,38 @@ export function* readColumns(
   little: boolean,
 ): Steps<PointSet> {
   const view = viewOf(bytes);
-  const points = new PointList(columns.length, options, count);
-  const readRun = (first: number, last: number): void => {
-    for (let row = first; row < last; row++) {
-      for (let axis = 0; axis < columns.length; axis++) {
-        const { type, start, stride } = columns[axis];
-        const at = start + row * stride;
-        // The two usual types skip the dispatch.
-        points.next[axis] =
-          type === 'F4'
-            ? view.getFloat32(at, little)
-            : type === 'F8'
-              ? view.getFloat64(at, little)
-              : readScalar(view, type, at, little);
-      }
-      points.add();
-    }
+  const dimension = columns.length;
+  checkLimit('points', count, options);
+  const data = new Float64Array(dimension * count);
+  const readRun = (
+    { type, start, stride }: Column,
+    axis: number,
+    first: number,
+    last: number,
+  ): void => {
+    const end = last * dimension;
+    let from = start + first * stride;
+    let to = first * dimension + axis;
+    // The two usual types skip the dispatch.
+    if (type === 'F4')
+      for (; to < end; to += dimension, from += stride) data[to] = view.getFloat32(from, little);
+    if (type === 'F8')
+      for (; to < end; to += dimension, from += stride) data[to] = view.getFloat64(from, little);
+    for (; to < end; to += dimension, from += stride)
+      data[to] = readScalar(view, type, from, little);
   };
-  for (let row = 0; row < count; row += 16_384) {
-    readRun(row, Math.min(row + 16_384, count));
+  let complete = true;
+  for (const { start, end } of ranges(count, 8192)) {
+    for (const [axis, column] of columns.entries()) readRun(column, axis, start, end);
+    complete &&= allModerate(data.subarray(start * dimension, end * dimension));
     yield;
   }
+  if (complete) return new PointSet(dimension, data);
+  const points = new PointList(dimension, options, count);
+  yield* inRuns(count, (row) => {
+    for (let axis = 0; axis < dimension; axis++) points.next[axis] = data[row * dimension + axis];
+    points.add();
+  });
   return points.finish();
 }
 
@@ -109,4 +121,9 @@ export function axesAmong(names: string[]): number[] {
     'MALFORMED_FILE',
     `expected fields named x and y, but got ${names.slice(0, 20).join(' ') || 'none'}`,
   );
+}
+
+/** It has no signature, but a count of triangles that must agree with its length. */
+export function isBinaryStl(bytes: Uint8Array): boolean {
+  return bytes.length >= 84 && bytes.length === 84 + 50 * viewOf(bytes).getUint32(80, true);
 }

@@ -5,7 +5,7 @@ import type { Contents, ListEntry, ReadOptions } from './format.js';
 import { hasKnownExtension } from './registry.js';
 import { inFile } from './source.js';
 
-const CLUTTER = /^(\.|~\$|__MACOSX$|@eaDir$|(readme|licen[cs]e|notice|changelog)\b.*\.txt$)/i;
+const CLUTTER = /^(\.|~\$|__MACOSX$|@eaDir$|(readme|licen[cs]e|notice|changelog)([-.]\D*)?\.txt$)/i;
 
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 

@@ -6,6 +6,7 @@ import { checkLimit } from '../support/limits.js';
 import { textOption } from '../support/options.js';
 import { Task } from '../support/task.js';
 import type { Contents, Input, Item, ListEntry, Reader, ReadOptions } from './format.js';
+import { itemsInPicture } from './picture-items.js';
 import { readerFor } from './registry.js';
 import { bytesOf, checkSource, inFile, pathOf, type Source } from './source.js';
 
@@ -23,7 +24,6 @@ export async function contentsOf(reader: Reader, input: Input): Promise<Contents
   if (reader.readShapes) return reader.readShapes(input);
   if (!reader.readPicture)
     return { nothing: 'this holds 3-D points and no outline; readPoints and register take it' };
-  const { itemsInPicture } = await import('./picture-items.js');
   return { items: await itemsInPicture(await reader.readPicture(input), input) };
 }
 

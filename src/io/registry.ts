@@ -1,5 +1,6 @@
 // The file formats. Each reader, and its library, loads when its format first turns up.
 import { ShapefitError } from '../support/errors.js';
+import { isBinaryStl } from './binary.js';
 import type { Reader } from './format.js';
 
 interface Format {
@@ -7,6 +8,8 @@ interface Format {
   /** Tests the file's first bytes, read as Latin-1. */
   signature?: { test(head: string, bytes: Uint8Array): boolean };
   load(): Promise<Reader>;
+  /** Importing a module again takes as long as reading a small file. */
+  loaded?: Promise<Reader>;
 }
 
 const COLUMNS: Format = {
@@ -14,15 +17,11 @@ const COLUMNS: Format = {
   load: () => import('./formats/table.js'),
 };
 
-export function isBinaryStl(bytes: Uint8Array): boolean {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  return bytes.length >= 84 && bytes.length === 84 + 50 * view.getUint32(80, true);
-}
-
 const FORMATS: Format[] = [
+  { extensions: 'png', signature: /^\x89PNG/, load: () => import('./formats/png.js') },
   {
-    extensions: 'png jpg jpeg jpe jfif tif tiff gif webp',
-    signature: /^(\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP)/s,
+    extensions: 'jpg jpeg jpe jfif tif tiff gif webp',
+    signature: /^(\xff\xd8\xff|II[*+]\0|MM\0[*+]|GIF8[79]a|RIFF....WEBP)/s,
     load: () => import('./formats/image.js'),
   },
   { extensions: 'bmp dib', signature: /^BM.{13}\0\0\0/s, load: () => import('./formats/bmp.js') },
@@ -41,12 +40,12 @@ const FORMATS: Format[] = [
   },
   {
     extensions: 'off',
-    signature: /^[ \t]*(ST)?C?N?OFF[\s\d]/m,
+    signature: /^(\s|#.*\n)*(ST)?C?N?OFF[\s\d]/,
     load: () => import('./formats/off.js'),
   },
   {
     extensions: 'obj',
-    signature: /^(v[ \t]+[-+.\d]|mtllib )/m,
+    signature: /^(v([ \t]+[-+.\d]\S*){3}.*\s+v[ \tnt]|mtllib )/m,
     load: () => import('./formats/obj.js'),
   },
   {
@@ -68,9 +67,10 @@ const FORMATS: Format[] = [
 ];
 
 /** Pictures, drawings and scans that no reader takes. In a folder they are bad files, not clutter. */
-const UNREADABLE = 'heic heif avif jxl jp2 psd tga ico eps ai dxf dwg shp svgz las laz e57'.split(
-  ' ',
-);
+const UNREADABLE =
+  'heic heif avif jxl jp2 psd tga ico eps ai dxf dwg shp svgz las laz e57 vtk vtp glb gltf fbx npy'.split(
+    ' ',
+  );
 
 export function extensionOf(path: string): string {
   return /\.([^./\\]+)$/.exec(path)?.[1].toLowerCase() ?? '';
@@ -92,11 +92,16 @@ export function readerFor(bytes: Uint8Array, path = ''): Promise<Reader> {
     .replace(/^\xef\xbb\xbf/, '');
   const format =
     FORMATS.find(({ signature }) => signature?.test(head, bytes)) ?? formatByName(path);
-  if (!format && hasKnownExtension(path)) {
+  const foreign = head.startsWith('# vtk DataFile')
+    ? 'vtk'
+    : !format && hasKnownExtension(path) && extensionOf(path);
+  if (foreign) {
     throw new ShapefitError(
       'UNSUPPORTED_FORMAT',
-      `.${extensionOf(path)} files are not read; convert this one`,
+      `.${foreign} files are not read; convert this one`,
     );
   }
-  return (format ?? COLUMNS).load();
+  const chosen = format ?? COLUMNS;
+  chosen.loaded ??= chosen.load();
+  return chosen.loaded;
 }

@@ -36,3 +36,16 @@ export function pictureAs(
     .toFormat(format, format === 'tiff' ? { compression: 'deflate' } : {})
     .toBuffer();
 }
+
+/** The formats that are written have no other white than their greatest value. */
+export function inFullRange(picture: Picture): Picture {
+  const { data, white } = picture;
+  const full = 256 ** data.BYTES_PER_ELEMENT - 1;
+  if (!white || white === full) return picture;
+  const scaled = data.BYTES_PER_ELEMENT > 1 ? new Uint16Array(data) : new Uint8Array(data);
+  return {
+    ...picture,
+    white: full,
+    data: scaled.map((value) => Math.min(Math.round((value * full) / white), full)),
+  };
+}

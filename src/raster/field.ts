@@ -26,7 +26,7 @@ export class Field {
 
   /** Calls `visit` with each row's number and the index of its first pixel. */
   *eachRow(visit: (y: number, start: number) => void): Steps<void> {
-    const rowsPerStep = Math.ceil(100_000 / this.width);
+    const rowsPerStep = Math.ceil(30_000 / this.width);
     for (let y = 0; y < this.height; y++) {
       visit(y, this.index(0, y));
       if (y % rowsPerStep === rowsPerStep - 1) yield;

@@ -1,6 +1,7 @@
 // Chooses the contrast at which the background ends and the object begins.
 import type { Steps } from '../support/task.js';
 import type { Field } from './field.js';
+import { RunFinder } from './runs.js';
 
 /** Otsu's split, as the mean of each side. */
 function classMeans(histogram: Float64Array): [number, number] {
@@ -27,13 +28,14 @@ function classMeans(histogram: Float64Array): [number, number] {
  */
 export function* chooseLevel(field: Field, noise: number): Steps<void> {
   const { values, width, stride } = field;
+  const runs = new RunFinder(values);
   const all = new Float64Array(256);
   const flat = new Float64Array(256);
   yield* field.eachRow((_, start) => {
     for (let at = start, end = start + width; at < end; ) {
       const value = values[at];
-      const from = at++;
-      while (at < end && values[at] === value) at++;
+      const from = at;
+      at = runs.end(at, end);
       all[value] += at - from;
       if (value === 0 || value === 255 || at - from < 3) continue;
       for (let inner = from + 1; inner < at - 1; inner++) {

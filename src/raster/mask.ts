@@ -30,7 +30,14 @@ function channelsOf(mask: Mask): number {
 export function* maskField(mask: Mask): Steps<Field> {
   const channels = channelsOf(mask);
   const { width, height, data } = mask;
-  if (channels === 4) return yield* pictureField({ width, height, channels, data });
+  if (channels === 4) {
+    return yield* pictureField({
+      width,
+      height,
+      channels,
+      data: Array.isArray(data) ? new Float64Array(data) : data,
+    });
+  }
 
   let [least, greatest, whole] = [0, 0, true];
   let [between, flat] = [0, 0];

@@ -6,6 +6,7 @@ import type { Steps } from '../support/task.js';
 import { Field } from './field.js';
 import { insideFrame } from './frame.js';
 import { chooseLevel } from './level.js';
+import { fillRun, RunFinder } from './runs.js';
 
 export interface Picture {
   width: number;
@@ -13,6 +14,8 @@ export interface Picture {
   /** Grey, grey and alpha, RGB, or RGBA. */
   channels: number;
   data: TypedArray;
+  /** The value of white, where a file says that it is not the array's greatest. */
+  white?: number;
 }
 
 export const BACKGROUNDS = ['dark', 'light'] as const;
@@ -23,8 +26,10 @@ const MIN_CLEAR_SHARE = 0.02;
 
 function borderPixels({ width, height }: Picture): number[] {
   const pixels: number[] = [];
-  for (let x = 0; x < width; x++) pixels.push(x, (height - 1) * width + x);
-  for (let y = 1; y < height - 1; y++) pixels.push(y * width, y * width + width - 1);
+  // Some hundreds of them tell as much as all do.
+  const step = Math.ceil((width + height) / 200);
+  for (let x = 0; x < width; x += step) pixels.push(x, (height - 1) * width + x);
+  for (let y = 1; y < height - 1; y += step) pixels.push(y * width, y * width + width - 1);
   return pixels;
 }
 
@@ -41,22 +46,48 @@ function brightnessOf({ data, channels }: Picture, pixel: number): number {
   return channels < 3 ? data[at] : 3 * data[at] + 6 * data[at + 1] + data[at + 2];
 }
 
+/** The value below which `share` of them lie. Most borders need no sorting to find it. */
+function quantile(values: number[], share: number): number {
+  const [guess] = values;
+  const rank = Math.floor(share * values.length);
+  let [below, equal] = [0, 0];
+  for (const value of values) {
+    if (value < guess) below++;
+    if (value === guess) equal++;
+  }
+  return below <= rank && rank < below + equal ? guess : new Float64Array(values).sort()[rank];
+}
+
 function medianPixel(picture: Picture, pixels: number[]): number {
-  const brightness = (pixel: number): number => brightnessOf(picture, pixel);
-  const median = Float64Array.from(pixels.map(brightness)).sort()[pixels.length >> 1];
-  return pixels.find((pixel) => brightness(pixel) === median) ?? pixels[0];
+  const brightness = pixels.map((pixel) => brightnessOf(picture, pixel));
+  return pixels[brightness.indexOf(quantile(brightness, 0.5))] ?? pixels[0];
+}
+
+/** Calls `visit` with a pixel of each run of equal ones, and the run's place in the field. */
+function eachRun(
+  { width, channels, data }: Picture,
+  field: Field,
+  visit: (pixel: number, start: number, end: number) => void,
+): Steps<void> {
+  const runs = new RunFinder(data, channels);
+  return field.eachRow((y, start) => {
+    const first = y * width;
+    for (let pixel = first; pixel < first + width; ) {
+      const next = runs.end(pixel, first + width);
+      visit(pixel, start + pixel - first, start + next - first);
+      pixel = next;
+    }
+  });
 }
 
 function* greatestContrast(picture: Picture, field: Field, reference: number): Steps<number> {
+  const full = picture.data.BYTES_PER_ELEMENT === 1 ? 255 : Infinity;
   let greatest = 0;
-  yield* field.eachRow((y) => {
-    let found = greatest;
-    for (let pixel = y * picture.width, end = pixel + picture.width; pixel < end; pixel++) {
-      const contrast = contrastOf(picture, pixel, reference);
-      if (contrast > found) found = contrast;
-    }
-    greatest = found;
+  const rows = eachRun(picture, field, (pixel) => {
+    const contrast = contrastOf(picture, pixel, reference);
+    if (contrast > greatest) greatest = contrast;
   });
+  while (greatest < full && !rows.next().done) yield;
   return greatest;
 }
 
@@ -91,18 +122,19 @@ function* fillFromColour(picture: Picture, field: Field, side?: Background): Ste
   const around = backgroundPixels(picture, border, range / 2, side);
   const background = medianPixel(picture, around);
   const scale = range ? 255 / range : 0;
-  const { values } = field;
-  yield* field.eachRow((y, start) => {
-    for (let x = 0, pixel = y * picture.width; x < picture.width; x++, pixel++) {
-      const value = contrastOf(picture, pixel, background) * scale + 0.5;
-      values[start + x] = Math.min(value, 255);
-    }
+  let shaded = false;
+  yield* eachRun(picture, field, (pixel, start, end) => {
+    const value = Math.min(contrastOf(picture, pixel, background) * scale + 0.5, 255);
+    if (value >= 1) fillRun(field.values, value, start, end);
+    if (value >= 1 && value < 255) shaded = true;
   });
-  const contrasts = Float64Array.from(
-    around.map((pixel) => contrastOf(picture, pixel, background)),
-  );
-  const noise = scale * contrasts.sort()[Math.floor(0.9 * contrasts.length)];
-  yield* chooseLevel(field, noise);
+  const noise =
+    scale *
+    quantile(
+      around.map((pixel) => contrastOf(picture, pixel, background)),
+      0.9,
+    );
+  if (shaded) yield* chooseLevel(field, noise);
   if (noise > field.level) {
     throw new ShapefitError(
       'DEGENERATE',
@@ -112,21 +144,23 @@ function* fillFromColour(picture: Picture, field: Field, side?: Background): Ste
 }
 
 /** Returns false if the shape is not in the alpha channel. */
-function* fillFromAlpha({ width, height, channels, data }: Picture, field: Field): Steps<boolean> {
-  const alpha = (x: number, y: number): number => data[(y * width + x + 1) * channels - 1];
+function* fillFromAlpha(picture: Picture, field: Field): Steps<boolean> {
+  const { width, height, channels, data } = picture;
+  const alpha = (pixel: number): number => data[(pixel + 1) * channels - 1];
   let opaque = 0;
-  yield* field.eachRow((y) => {
-    for (let x = 0; x < width; x++) opaque = Math.max(opaque, alpha(x, y));
+  yield* eachRun(picture, field, (pixel) => {
+    opaque = Math.max(opaque, alpha(pixel));
   });
   if (!opaque) return false;
   let clear = 0;
-  yield* field.eachRow((y, start) => {
-    for (let x = 0; x < width; x++) {
-      field.values[start + x] = (alpha(x, y) * 255) / opaque;
-      if (2 * alpha(x, y) < opaque) clear++;
-    }
+  yield* eachRun(picture, field, (pixel, start, end) => {
+    fillRun(field.values, (alpha(pixel) * 255) / opaque, start, end);
+    if (2 * alpha(pixel) < opaque) clear += end - start;
   });
-  if (clear < MIN_CLEAR_SHARE * width * height) return false;
+  if (clear < MIN_CLEAR_SHARE * width * height) {
+    field.values.fill(0);
+    return false;
+  }
   yield* chooseLevel(field, 0);
   return true;
 }

@@ -4,6 +4,7 @@ import { signedArea } from '../geometry/polygon.js';
 import { ShapefitError } from '../support/errors.js';
 import type { Steps } from '../support/task.js';
 import type { Field } from './field.js';
+import { RunFinder } from './runs.js';
 
 /** A part or hole is noise if it is this small beside the largest ring, in area and in extent. */
 const SPECK_AREA = 0.005;
@@ -26,7 +27,7 @@ function followRing(
   let outY = 0;
   do {
     const outward = outX + outY * stride;
-    if (outward === -1) seen[inside] = 1;
+    if (outward === -1) seen[inside >> 3] |= 1 << (inside & 7);
     const share = (values[inside] - level) / (values[inside] - values[inside + outward]);
     coordinates.push(x + share * outX, y + share * outY);
     const aheadX = -outY;
@@ -54,13 +55,13 @@ function followRing(
 export function* traceRings(field: Field): Steps<PointSet[]> {
   const { values, width } = field;
   const level = Math.floor(field.level);
-  const seen = new Uint8Array(values.length);
+  const seen = new Uint8Array(1 + values.length / 8); // a bit for each pixel
+  const runs = new RunFinder(values);
   const rings: PointSet[] = [];
   yield* field.eachRow((_, start) => {
-    for (let at = start, end = start + width; at < end; at++) {
-      if (values[at] <= level) continue;
-      if (!seen[at]) rings.push(followRing(field, at, seen));
-      while (values[at] > level) at++;
+    for (let at = start, end = start + width; at < end; at = runs.end(at, end)) {
+      if (values[at] > level && values[at - 1] <= level && !(seen[at >> 3] & (1 << (at & 7))))
+        rings.push(followRing(field, at, seen));
     }
   });
   return rings;
@@ -76,7 +77,7 @@ export function* traceSilhouette(field: Field): Steps<PointSet[]> {
   }
   const extent = (ring: PointSet): number => diagonal(boundingBox([ring]));
   const leastArea = SPECK_AREA * rings[0].area;
-  const leastExtent = SPECK_EXTENT * extent(rings[0].ring);
+  const leastExtent = rings.length > 1 ? SPECK_EXTENT * extent(rings[0].ring) : 0;
   return rings
     .filter(({ ring, area }) => area >= leastArea || extent(ring) >= leastExtent)
     .map(({ ring }) => ring);

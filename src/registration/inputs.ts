@@ -1,7 +1,7 @@
 // What registration takes: points as they are, or points along a shape's boundary.
 import { Path } from '../geometry/path.js';
 import { joined, PointSet, type Points } from '../geometry/point-set.js';
-import { type Frame, Shape, type ShapeLike } from '../geometry/shape.js';
+import { type Frame, frameOption, Shape, type ShapeLike } from '../geometry/shape.js';
 import { about, expected, ShapefitError } from '../support/errors.js';
 import { isRecord } from '../support/options.js';
 
@@ -35,7 +35,7 @@ function readSide(input: Points | ShapeLike): Side {
   }
   const points = PointSet.view(input as Points);
   if (!points.count) throw new ShapefitError('DEGENERATE', 'expected points, but got none');
-  return { points, vertices: points };
+  return { points, vertices: points, frame: frameOption((input as { frame?: unknown }).frame) };
 }
 
 export function readSides(inputs: Record<string, Points | ShapeLike>): Side[] {

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { readPoints, readShape } from '../../dist/index.js';
-import { blob, boxOf, greatestGap, posed } from '../support/figures.js';
+import { blob, boxOf, greatestGap, LETTER_F, posed } from '../support/figures.js';
 import { twoTone } from '../support/pictures.js';
 import { asCsv, runCommand, scratch } from '../support/scratch.js';
+import { SHAPE_FILES, svg } from '../support/shape-files.js';
 
 const [moving, fixed] = [blob(1), posed(blob(1), { angle: 2, shift: [5, 1] })];
 const FILES = { 'a.csv': asCsv(moving), 'b<&.csv': asCsv(fixed) };
@@ -37,9 +39,27 @@ test.each([
   ['register a.csv b<&.csv --out a.csv', 1, /is an input/],
   ['register a.csv b<&.csv --out m.docx', 2, /\.ply/],
   ['register a.csv b<&.csv --out m.json --save m.json', 2, /same name/],
-  ['apply a.csv a.csv --out m.csv', 1, /a\.csv.*JSON/],
+  ['apply a.csv a.csv --out m.csv', 1, /a\.csv.*matrix/],
 ])('%s fails, and changes nothing', (line, status, message) => {
   const at = scratch(FILES);
   expect(runCommand(at, line)).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect(readFileSync(at('a.csv'), 'utf8')).toBe(FILES['a.csv']);
+});
+
+test("beside a picture, a file's corners are an outline in the file's frame", () => {
+  const corners = LETTER_F.map(([x, y]) => `${x} ${7 - y}`).join('\n');
+  const at = scratch({
+    'f.tps': `LM=10\n${corners}\n`,
+    'f.svg': svg(`<polygon points="${LETTER_F.join(' ')}"/>`, 'viewBox="-1 -1 9 9"'),
+  });
+  const { overlap, transform } = JSON.parse(runCommand(at, 'register f.tps f.svg --json').stdout);
+  expect(overlap).toBeGreaterThan(0.98);
+  expect(transform.matrix[1][1]).toBeCloseTo(-1, 3);
+});
+
+test('apply takes a matrix as text, and keeps a bitmap visible', async () => {
+  const at = scratch({ 'shift.txt': '1 0 2\n0 1 0\n0 0 1\n', 'a.pbm': SHAPE_FILES['bits.pbm'] });
+  expect(runCommand(at, 'apply shift.txt a.pbm --out b.png').status).toBe(0);
+  expect((await sharp(at('b.png')).stats()).channels[0].max).toBe(255);
+  expect(boxOf(await readShape(at('b.png')))[0]).toBeCloseTo(2.5);
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { contains } from '../../dist/geometry/polygon.js';
 import { Shape } from '../../dist/index.js';
 import { maskField } from '../../dist/raster/mask.js';
+import { RunFinder } from '../../dist/raster/runs.js';
 import { traceRings } from '../../dist/raster/trace.js';
 import { finish } from '../../dist/support/task.js';
 import { boxOf, maskOf } from '../support/figures.js';
@@ -64,4 +65,31 @@ test('labels count alike even beside 255, and scores turn at 0', () => {
     expect(shape.rings).toHaveLength(1);
     expect(boxOf(shape)[0]).toBeCloseTo(9.5, 1);
   }
+});
+
+test('runs of equal pixels end where a plain search says', () => {
+  const run = fc.tuple(fc.nat(1), fc.nat(3), fc.integer({ min: 1, max: 60 }));
+  const types = fc.constantFrom(Uint8Array, Uint16Array, Float32Array);
+  const property = fc.property(
+    fc.array(run),
+    types,
+    fc.integer({ min: 1, max: 4 }),
+    fc.nat(3),
+    (runs, Type, channels, skipped) => {
+      const pixels = runs.flatMap(([value, channel, length]) =>
+        Array(length).fill([1, 2, 3, 4].with(channel, value).slice(0, channels)),
+      );
+      const finder = new RunFinder(
+        new Type([...Array(skipped).fill(0), ...pixels.flat()]).subarray(skipped),
+        channels,
+      );
+      for (const [at, pixel] of pixels.entries()) {
+        const end = [...pixels, []].findIndex(
+          (other, index) => index > at && `${other}` !== `${pixel}`,
+        );
+        expect(finder.end(at, pixels.length)).toBe(end);
+      }
+    },
+  );
+  fc.assert(property, { numRuns: 60 });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readPoints, readShape, readShapes } from '../../dist/index.js';
-import { boxOf } from '../support/figures.js';
+import { compare, readPoints, readShape, readShapes } from '../../dist/index.js';
+import { boxOf, LETTER_F } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 import { SHAPE_FILES } from '../support/shape-files.js';
 
@@ -82,4 +82,50 @@ test('JSON gives shapes, and points in any usual form', async () => {
     'MALFORMED_FILE',
     /line 3: .*cut short/,
   );
+});
+
+test('a COCO polygon within another is no hole', async () => {
+  const segmentation = [
+    [0, 0, 9, 0, 9, 9, 0, 9],
+    [2, 2, 4, 2, 2, 4],
+  ];
+  expect((await readShape(Buffer.from(JSON.stringify([{ segmentation }])))).rings).toHaveLength(1);
+});
+
+test("LabelMe's rectangles, circles and lines are what they show", async () => {
+  const points = [
+    [5, 5],
+    [8, 9],
+  ];
+  const shapes = ['rectangle', 'circle', 'line'].map((kind) => ({
+    label: kind,
+    shape_type: kind,
+    points,
+  }));
+  const read = await readShapes(Buffer.from(JSON.stringify({ shapes, imagePath: 'a.png' })));
+  expect(
+    read.map((shape) => [
+      shape.label,
+      shape.closed,
+      shape.frame,
+      shape.rings[0].count,
+      boxOf(shape),
+    ]),
+  ).toEqual([
+    ['rectangle', true, 'image', 4, [5, 5, 8, 9]],
+    ['circle', true, 'image', 180, [0, 0, 10, 10]],
+    ['line', false, 'image', 2, [5, 5, 8, 9]],
+  ]);
+});
+
+test.each([
+  ['across 180°', (x, y) => [x > 2 ? x - 182 : x + 178, y - 3]],
+  ['a few metres wide at 60° north', (x, y) => [10 + 2e-5 * x, 60 + 1e-5 * y]],
+])('a footprint %s keeps its shape', async (_, place) => {
+  const ring = [...LETTER_F, LETTER_F[0]].map(([x, y]) => place(x, y));
+  const shape = await readShape(
+    Buffer.from(JSON.stringify({ type: 'Polygon', coordinates: [ring] })),
+  );
+  const { distance, mirrored } = await compare(shape, LETTER_F);
+  expect([distance < 0.01, mirrored]).toEqual([true, false]);
 });

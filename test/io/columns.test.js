@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readShape, readShapes } from '../../dist/index.js';
+import { readPoints, readShape, readShapes } from '../../dist/index.js';
 import { polygon } from '../support/figures.js';
 import { expectRefusal, scratch } from '../support/scratch.js';
 
@@ -45,8 +45,14 @@ test.each([
   ['x,y\n0,0\n4,\n0,3', 'MALFORMED_FILE', /line 3/],
   ['0,0\n4,NaN\n0,3', 'INVALID_POINTS', /line 2/],
   ['1,0,0\n1,4,0\n1,0,3', 'AMBIGUOUS_INPUT', /add a header/],
-  ['x,y,z\n0,0,0\n4,0,1\n0,3,0', 'INVALID_POINTS', /line 3: .*flat/],
+  ['x,y,z\n0,0,0\n4,0,1\n0,3,0', 'INVALID_POINTS', /line 2: .*flat.*got 1/],
   ['1,234\t2,000\n4,100\t1,000\n3,000\t9,000', 'AMBIGUOUS_INPUT', /decimals or thousands/],
+  ['4\n0 0\n4 0\n0 3', 'MALFORMED_FILE', /the 4 points/],
+  ['version: 1\nn_points: 68\n{\n0 0\n4 0\n0 3', 'MALFORMED_FILE', /the 68 points/],
+  ['x,y,weight\n0,0,1\n4,0,1\n0,3', 'MALFORMED_FILE', /line 4: .*ends within a row/],
+  ['x,y\n1,5,2,5\n4,0,1,5\n0,5,3,5', 'AMBIGUOUS_INPUT', /commas mark decimals/],
+  ['x,y\n', 'MALFORMED_FILE', /below the header/],
+  ['# vtk DataFile Version 3.0\nPOINTS 3 float\n0 0 0\n', 'UNSUPPORTED_FORMAT', /vtk/],
   ['Dear reader', 'UNSUPPORTED_FORMAT', /columns of numbers/],
 ])('%j is refused with its cause', (text, code, message) =>
   expectRefusal(() => read(text), code, message),
@@ -110,3 +116,30 @@ test('one bad shape of many is named, and spoils no other', async () => {
   expect(await readShapes(bytes, { onSkip: (error) => skipped.push(error) })).toHaveLength(2);
   expect(skipped).toHaveLength(1);
 });
+
+test.each([
+  ['a survey', 'P,N,E,Z,D\n1001,2.5,1.5,3,kerb\n1004,5,4.5,6,wall\n'],
+  ['heights', 'Easting,Northing,Height\n1.5,2.5,3\n4.5,5,6\n'],
+  ['numbered points', 'Pt,A,B,C\n1001,1.5,2.5,3\n1004,4.5,5,6\n'],
+  ['a header and a count', '//X,Y,Z\n2\n1.5,2.5,3\n4.5,5,6\n'],
+  ['one of several scans', 'id,x,y,z\na,0,0,0\na,1,1,1\nb,1.5,2.5,3\nb,4.5,5,6\n', { pick: 'b' }],
+  ['JSON with colours', '[[1.5,2.5,3,255],[4.5,5,6,0]]', { dimension: 3 }],
+  ['GeoJSON', '{"type":"MultiPoint","coordinates":[[1.5,2.5,3],[4.5,5,6]]}'],
+  [
+    'GeoJSON features',
+    '[{"type":"Point","coordinates":[1.5,2.5,3]},{"type":"Point","coordinates":[4.5,5,6]}]',
+  ],
+  ['OBJ with a continued line', 'v 1.5 2.5 3\nv 4.5 \\\n5 6\n'],
+  ['TPS with a missing landmark', 'LM3=3\n1.5 2.5 3\n-1 -1 -1\n4.5 5 6\n'],
+])('3-D points from %s', async (_, text, options) => {
+  expect((await readPoints(Buffer.from(text), options)).toArray()).toEqual(
+    polygon('1.5,2.5,3 4.5,5,6'),
+  );
+});
+
+test('a first column that may number the points is not taken for x', () =>
+  expectRefusal(
+    () => readPoints(Buffer.from('1001 5.5 2.5 1\n1002 4.5 7.5 2\n1007 1.5 3.5 3\n')),
+    'AMBIGUOUS_INPUT',
+    /may number the rows/,
+  ));

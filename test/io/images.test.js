@@ -1,6 +1,8 @@
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { readShape, readShapes } from '../../dist/index.js';
+import { readPicture as readPng } from '../../dist/io/formats/png.js';
 import { boxOf } from '../support/figures.js';
 import { asBmp, inObject, OBJECT_BOX, picture, twoTone } from '../support/pictures.js';
 import { expectRefusal, scratch } from '../support/scratch.js';
@@ -145,4 +147,20 @@ test('an image splits into its objects, each with its holes, or into its labels'
   const labels = await readShapes(bytes, { split: 'labels', name: 'm' });
   expect(labels.map(({ name }) => name)).toEqual(['m#200', 'm#240', 'm#250']);
   expect(boxOf(labels[1])).toEqual([49.5, 1.5, 59.5, 11.5]);
+});
+
+test.each([
+  ['filtered greys', (image) => image.toColourspace('b-w').png({ adaptiveFiltering: true })],
+  ['a palette', (image) => image.png({ palette: true })],
+  ['four greys', (image) => image.png({ colours: 4 })],
+  ['one bit', (image) => image.threshold().png({ colours: 2 })],
+])('a PNG of %s has the pixels that sharp finds', async (_, encode) => {
+  const bytes = await encode(
+    picture((x, y) => [(x * x + 7 * y * (x % 5)) % 256], Uint8Array, [61, 40]),
+  ).toBuffer();
+  const { data, channels } = await readPng({ bytes, options: {} });
+  expect([channels, [...data]]).toEqual([
+    1,
+    [...(await sharp(bytes).extractChannel(0).raw().toBuffer())],
+  ]);
 });

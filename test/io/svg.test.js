@@ -13,6 +13,12 @@ const RECT = '<rect x="10" y="20" width="30" height="50"/>';
 
 test.each([
   ['a basic shape', svg(RECT), 1, [10, 20, 40, 70]],
+  [
+    'a white card under it',
+    svg(`<rect x="4" y="7" width="70" height="80" fill="#fff"/>${RECT}`),
+    1,
+    [10, 20, 40, 70],
+  ],
   ['no page', svg('<circle cx="-500" cy="9" r="40"/>', ''), 1, [-540, -31, -460, 49]],
   ['a page in millimetres', svg(RECT, 'width="210mm" height="297mm"'), 1, [10, 20, 40, 70]],
   ['a shape that fills its page', svg('<rect width="100%" height="100%"/>'), 1, [0, 0, 100, 100]],
@@ -101,4 +107,25 @@ test('no other file or address is read', async () => {
   );
   await expectRefusal(() => readShape(entity), 'MALFORMED_FILE', /./);
   expect(requests).toBe(0);
+});
+
+test.each([
+  [
+    'on a white sheet',
+    '<rect width="100%" height="100%" fill="white"/><path d="M9 9H80V60" fill="none" stroke="red"/>',
+  ],
+  [
+    'in a copy',
+    '<defs><path id="a" d="M4 9H75V60"/></defs><use href="#a" x="5" fill="none" stroke="red"/>',
+  ],
+  [
+    'styled through its group',
+    '<style>g path{fill:none;stroke:red}</style><g><path d="M9 9H80V60"/></g>',
+  ],
+])('a thin line %s is a stroke', async (_, body) => {
+  const shape = await readShape(Buffer.from(svg(body)));
+  expect([shape.closed, shape.rings[0].data]).toEqual([
+    false,
+    Float64Array.of(9, 9, 80, 9, 80, 60),
+  ]);
 });

@@ -25,7 +25,7 @@ export function addApply(program: Command): void {
   const command = program
     .command('apply')
     .description('move points or an image by a saved transform')
-    .argument('<transform>', 'a file from register --save, or a matrix as JSON')
+    .argument('<transform>', 'a file from register --save, or a matrix')
     .argument('<input>', 'a file of points, or an image')
     .addOption(fileFlag('--out <file>', 'write the result', extensions).makeOptionMandatory())
     .option('--inverse', 'go from the fixed set back to the moving one')
@@ -45,8 +45,11 @@ export function addApply(program: Command): void {
     }
     const picture = await files.picture(input);
     await files.checkOutputs();
-    const moved = await transformImage(picture, transform, { ...flags, ...flags.size });
-    const { pictureAs } = await import('../../io/write-picture.js');
+    const { inFullRange, pictureAs } = await import('../../io/write-picture.js');
+    const moved = await transformImage(inFullRange(picture), transform, {
+      ...flags,
+      ...flags.size,
+    });
     await replaceFile(flags.out, await pictureAs(flags.out, moved));
     if (flags.json) await print(json({ width: moved.width, height: moved.height }));
   });

@@ -73,10 +73,14 @@ export function addRegister(program: Command): void {
     .addOption(plotFlag('the sets before and after'));
   withPointFlags(command).action(async (movingFile: string, fixedFile: string, flags: Flags) => {
     const files = new Files(flags);
-    const [moving, fixed] = [
+    let [moving, fixed] = [
       await files.pointsOrShape(movingFile),
       await files.pointsOrShape(fixedFile),
     ];
+    if (fixed instanceof Shape && !(moving instanceof Shape))
+      moving = await files.besideShape(movingFile, moving);
+    else if (moving instanceof Shape && !(fixed instanceof Shape))
+      fixed = await files.besideShape(fixedFile, fixed);
     const initial = await initialOf(files, flags.initial, verticesOf(moving).dimension);
     const landmarks =
       flags.landmarks === undefined

@@ -3,6 +3,7 @@ import { messageOf, ShapefitError } from '../../support/errors.js';
 import type { Contents, Input } from '../format.js';
 import { cocoItems } from '../json/coco.js';
 import { geoJsonItems } from '../json/geojson.js';
+import { labelMeItems } from '../json/labelme.js';
 import { recordItems } from '../json/records.js';
 import { decodeText } from '../text/decode.js';
 
@@ -24,7 +25,10 @@ export function parseJson(bytes: Uint8Array): unknown {
 export async function readShapes({ bytes, options }: Input): Promise<Contents> {
   const json = parseJson(bytes);
   const items =
-    geoJsonItems(json, options) ?? cocoItems(json, options) ?? recordItems(json, options);
+    geoJsonItems(json, options) ??
+    cocoItems(json, options) ??
+    labelMeItems(json, options) ??
+    recordItems(json, options);
   return items
     ? { items }
     : { nothing: 'expected GeoJSON, COCO annotations, shapes or points in the JSON' };

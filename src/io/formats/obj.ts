@@ -4,11 +4,14 @@ import { ShapefitError } from '../../support/errors.js';
 import { inRuns } from '../../support/task.js';
 import type { Input } from '../format.js';
 import { PointList } from '../point-list.js';
+import { decodeText } from '../text/decode.js';
 import { Scanner } from '../text/scanner.js';
 
 const [VERTEX, FACE] = Buffer.from('vf');
 
-export async function readPoints({ bytes, options, task }: Input): Promise<PointSet> {
+export async function readPoints({ bytes: file, options, task }: Input): Promise<PointSet> {
+  // A backslash carries a record on to the next line.
+  const bytes = Buffer.from(decodeText(file).replace(/(?<=[\d \t])\\\r?\n(?=[-+.\d \t])/g, ' '));
   const scanner = new Scanner(bytes);
   const points = new PointList(3, options);
   const highest = { vertex: 0, line: 0 };

@@ -4,10 +4,11 @@ import { checkLimit } from '../../support/limits.js';
 import { inRuns } from '../../support/task.js';
 import type { Input } from '../format.js';
 import { PointList } from '../point-list.js';
+import { utf8Of } from '../text/decode.js';
 import { Scanner } from '../text/scanner.js';
 
 export async function readPoints({ bytes, options, task }: Input): Promise<PointSet> {
-  const scanner = new Scanner(bytes);
+  const scanner = new Scanner(utf8Of(bytes));
   scanner.nextRecord();
   // The keyword is optional, and ModelNet's files run the first count on from it.
   scanner.at +=

@@ -31,7 +31,7 @@ export async function readPicture({ bytes, options, task }: Input): Promise<Pict
     scanner.at + (bytes[scanner.at] === 13 && bytes.length === scanner.at + 2 + size ? 2 : 1);
   requireBytes(bytes, start + size, `${width} × ${height} pixels`);
   if (kind > 4 && greatest < 256)
-    return { width, height, channels, data: bytes.subarray(start, start + size) };
+    return { width, height, channels, data: bytes.subarray(start, start + size), white: greatest };
 
   // In a bitmap, 1 is black.
   const valueAt = (at: number): number => {
@@ -54,5 +54,5 @@ export async function readPicture({ bytes, options, task }: Input): Promise<Pict
       data[at] = valueAt(at);
     }),
   );
-  return { width, height, channels, data };
+  return { width, height, channels, data, white: greatest };
 }

@@ -2,10 +2,9 @@
 import { PointSet } from '../../geometry/point-set.js';
 import { checkLimit } from '../../support/limits.js';
 import { inRuns, type Steps } from '../../support/task.js';
-import { requireBytes, requireEnd, viewOf } from '../binary.js';
+import { isBinaryStl, requireBytes, requireEnd, viewOf } from '../binary.js';
 import type { Input } from '../format.js';
 import { PointList } from '../point-list.js';
-import { isBinaryStl } from '../registry.js';
 import { Scanner } from '../text/scanner.js';
 
 function* readBinary({ bytes, options }: Input): Steps<PointSet> {

@@ -1,5 +1,5 @@
 // Delimited text: columns of numbers, or a list of files.
-import { PointSet } from '../../geometry/point-set.js';
+import { joined, PointSet } from '../../geometry/point-set.js';
 import { Shape } from '../../geometry/shape.js';
 import { expected, ShapefitError } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
@@ -16,6 +16,7 @@ const NO_COLUMNS = 'expected a known format, two or more columns of numbers, or 
 interface Group {
   id?: string;
   label?: string;
+  line: number;
   rings: Map<string, number[]>;
 }
 
@@ -26,7 +27,6 @@ function* groupsOf(text: string, layout: Layout, options: ReadOptions): Steps<Gr
   // Spreadsheets often give an id or a label on its first row only.
   const latest = new Map<number | undefined, string>();
   let count = 0;
-  let depth: number | undefined;
   let values: number[] | undefined;
   const valuesFor = (line: number): number[] => {
     const ids = keys.map((column) => latest.get(column) ?? '');
@@ -35,6 +35,7 @@ function* groupsOf(text: string, layout: Layout, options: ReadOptions): Steps<Gr
     const group = groups.get(key) ?? {
       id,
       label: checkedName(latest.get(label)?.normalize(), line),
+      line,
       rings: new Map(),
     };
     groups.set(key, group);
@@ -45,37 +46,54 @@ function* groupsOf(text: string, layout: Layout, options: ReadOptions): Steps<Gr
   yield* eachPoint(text, layout, point, naming.length > 0, (line, cells) => {
     if (!Number.isFinite(point[0] + point[1]))
       throw expected('INVALID_POINTS', 'finite coordinates', point.join(' '), { line });
-    depth ??= point[2];
-    if (point.length > 2 && point[2] !== depth && !layout.geographic) {
-      throw expected('INVALID_POINTS', `a flat outline, with z = ${depth} throughout`, point[2], {
-        line,
-      });
-    }
     for (const column of naming) {
       if (!cells[column] || cells[column] === latest.get(column)) continue;
       latest.set(column, cells[column]);
       values = undefined;
     }
     values ??= valuesFor(line);
-    values.push(point[0], point[1]);
+    for (let axis = 0; axis < point.length; axis++) values.push(point[axis]);
     if (++count % 4096 === 0) checkLimit('points', count, options);
   });
   checkLimit('points', count, options);
   return [...groups.values()];
 }
 
-function itemsOf(groups: Group[], { geographic, strokes }: Layout): Item[] {
+/** A map's outline may lie on a hill, but any other must be level. */
+function flattened(ring: PointSet, geographic: boolean, line: number): PointSet {
+  const { data, dimension, count } = ring;
+  if (dimension === 2) return ring;
+  const uneven = data.find((value, at) => at % 3 === 2 && !Object.is(value + 0, data[2] + 0));
+  if (uneven !== undefined && !geographic)
+    throw expected('INVALID_POINTS', `a flat outline, with z = ${data[2]} throughout`, uneven, {
+      line,
+    });
+  return new PointSet(
+    2,
+    new Float64Array(2 * count).map((_, at) => data[at + (at >> 1)]),
+  );
+}
+
+function itemsOf(groups: Group[], { geographic, strokes, coordinates }: Layout): Item[] {
   // Ids that start again in each class need the class beside them.
   const repeats = new Set(groups.map(({ id }) => id)).size < groups.length;
-  return groups.map(({ id, label, rings }) => ({
-    id: repeats ? `${label}/${id}` : id,
-    label,
-    shape: () =>
-      Shape.fromRings(
-        Array.from(rings.values(), (values) => new PointSet(2, new Float64Array(values))),
-        { closed: !strokes, frame: geographic ? 'geographic' : undefined },
-      ),
-  }));
+  return groups.map(({ id, label, line, rings }) => {
+    const sets = (): PointSet[] =>
+      Array.from(
+        rings.values(),
+        (values) => new PointSet(coordinates.length, new Float64Array(values)),
+      );
+    return {
+      id: repeats ? `${label}/${id}` : id,
+      label,
+      points: () => joined(sets()),
+      shape: () =>
+        Shape.fromRings(
+          sets().map((ring) => flattened(ring, geographic, line)),
+          { closed: !strokes, frame: geographic ? 'geographic' : undefined },
+        ),
+    };
+  });
 }
 
 export async function readShapes({ bytes, options, task }: Input): Promise<Contents> {
@@ -83,6 +101,8 @@ export async function readShapes({ bytes, options, task }: Input): Promise<Conte
   const list = findLabelList(text);
   if (list) return { list };
   const layout = findLayout(text, options);
+  if (!layout && text.includes('\0'))
+    throw new ShapefitError('UNSUPPORTED_FORMAT', `${NO_COLUMNS}, but this is no text`);
   if (!layout) return { nothing: NO_COLUMNS };
   const doubtful = layout.headed && !layout.named;
   if (layout.named || layout.coordinates.length === 2) {

@@ -38,6 +38,15 @@ function readBlock(scanner: Scanner, count: number, options: ReadOptions): Point
   return points?.finish() ?? new PointSet(2, new Float64Array());
 }
 
+/** tpsDig writes -1 -1 for a landmark that is missing, where all the others are pixels. */
+function withoutMissing(landmarks: PointSet): PointSet {
+  const rows = landmarks.toArray();
+  const present = rows.filter((row) => row.some((value) => value !== -1));
+  if (present.length === rows.length || present.flat().some((value) => value < 0)) return landmarks;
+  const dropped = landmarks.dropped + rows.length - present.length;
+  return new PointSet(landmarks.dimension, new Float64Array(present.flat()), dropped);
+}
+
 function* readSpecimens({ bytes, options }: Input): Steps<Specimen[]> {
   const scanner = new Scanner(utf8Of(bytes));
   const specimens: Specimen[] = [];
@@ -58,7 +67,7 @@ function* readSpecimens({ bytes, options }: Input): Steps<Specimen[]> {
       specimens.push({
         line,
         id,
-        landmarks: readBlock(scanner, count, options),
+        landmarks: withoutMissing(readBlock(scanner, count, options)),
         curves: [],
         promised: 0,
         outlined: false,
@@ -125,7 +134,7 @@ function itemOf(specimen: Specimen, options: ReadOptions): Item {
     );
   };
   return {
-    id: checkedName(specimen.id ?? specimen.image, line),
+    id: specimen.id ?? specimen.image,
     points: () => joined(scaled([landmarks, ...curves])),
     shape: () => {
       const rings = scaled(curves.length ? curves : [landmarks]);
@@ -139,6 +148,8 @@ function itemOf(specimen: Specimen, options: ReadOptions): Item {
 
 export async function readShapes(input: Input): Promise<Contents> {
   const specimens = await input.task.run(readSpecimens(input));
+  if (specimens.length > 1)
+    for (const { id, image, line } of specimens) checkedName(id ?? image, line);
   return { items: specimens.map((specimen) => itemOf(specimen, input.options)) };
 }
 

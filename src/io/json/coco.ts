@@ -1,4 +1,6 @@
 // COCO annotations and results: one shape for each, from polygons or from run lengths.
+import { PointSet } from '../../geometry/point-set.js';
+import { contains } from '../../geometry/polygon.js';
 import { Shape } from '../../geometry/shape.js';
 import { Field } from '../../raster/field.js';
 import { traceSilhouette } from '../../raster/trace.js';
@@ -73,11 +75,23 @@ function shapeOf(segmentation: unknown, options: ReadOptions): Shape {
     throw new ShapefitError('DEGENERATE', 'the annotation has no segmentation');
   }
   const polygons = typeof segmentation[0] === 'number' ? [segmentation] : segmentation;
-  const rings = polygons.map((polygon) => ({
-    dimension: 2,
-    data: arrayOf(polygon, 'coordinates').flat() as unknown as Float64Array,
-  }));
-  return Shape.fromRings(rings, { frame: 'image' });
+  const rings = polygons.map((polygon) =>
+    PointSet.from({
+      dimension: 2,
+      data: arrayOf(polygon, 'coordinates').flat() as unknown as Float64Array,
+    }),
+  );
+  // COCO means the union of its polygons, so one within another is no hole.
+  const covered = ({ data }: PointSet): boolean =>
+    rings.some(
+      (outer) =>
+        outer.data !== data &&
+        data.every((x, at) => at % 2 || contains(outer.data, x, data[at + 1])),
+    );
+  return Shape.fromRings(
+    rings.filter((ring) => !ring.count || !covered(ring)),
+    { frame: 'image' },
+  );
 }
 
 /** Undefined if this is not COCO. */

@@ -55,6 +55,26 @@ function shapeOf(geometry: unknown, projected: boolean, options: ReadOptions): S
   });
 }
 
+function positionsOf(geometry: unknown, options: ReadOptions, nesting = 0): unknown[][] {
+  checkLimit('nesting', nesting, options);
+  const within = fieldOf(geometry, 'geometries', 'coordinates') ?? geometry;
+  if (!Array.isArray(within)) return [];
+  return typeof within[0] === 'number'
+    ? [within]
+    : within.flatMap((part) => positionsOf(part, options, nesting + 1));
+}
+
+/** With heights, if every position has one. */
+function pointsOf(geometry: unknown, options: ReadOptions): PointSet {
+  const positions = positionsOf(geometry, options);
+  checkLimit('points', positions.length, options);
+  const dimension = positions.every((position) => position.length > 2) ? 3 : 2;
+  return PointSet.from(positions.map((position) => position.slice(0, dimension) as number[]));
+}
+
+const geometryOf = (feature: unknown): unknown =>
+  fieldOf(feature, 'type') === 'Feature' ? (fieldOf(feature, 'geometry') ?? null) : feature;
+
 /** Undefined if this is no GeoJSON. */
 export function geoJsonItems(json: unknown, options: ReadOptions): Item[] | undefined {
   const isGeo = (value: unknown): boolean =>
@@ -70,14 +90,23 @@ export function geoJsonItems(json: unknown, options: ReadOptions): Item[] | unde
     fieldOf(json, 'type') === 'FeatureCollection'
       ? arrayOf(fieldOf(json, 'features'), 'features')
       : [json].flat();
-  return features.map((feature) => {
+  const geometries = features.map(geometryOf);
+  if (features.length && geometries.every((geometry) => fieldOf(geometry, 'type') === 'Point')) {
+    return [
+      {
+        shape: () => shapeOf(geometries[0], projected, options),
+        points: () => pointsOf(geometries, options),
+      },
+    ];
+  }
+  return features.map((feature, at) => {
     const properties = fieldOf(feature, 'properties');
-    const geometry =
-      fieldOf(feature, 'type') === 'Feature' ? (fieldOf(feature, 'geometry') ?? null) : feature;
+    const geometry = geometries[at];
     return {
       id: nameOf(fieldOf(feature, 'id') ?? fieldOf(properties, 'id', 'name')),
       label: nameOf(fieldOf(properties, ...LABEL_FIELDS)),
       shape: () => shapeOf(geometry, projected, options),
+      points: () => pointsOf(geometry, options),
     };
   });
 }

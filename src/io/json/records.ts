@@ -1,9 +1,9 @@
 // Plain JSON: points, rows of a table, or shapes as Shape.toJSON writes them.
-import type { PointSet } from '../../geometry/point-set.js';
+import { MAX_DIMENSION, type PointSet } from '../../geometry/point-set.js';
 import { Shape, type ShapeLike } from '../../geometry/shape.js';
 import { expected } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
-import { isRecord } from '../../support/options.js';
+import { isRecord, numberOption } from '../../support/options.js';
 import type { Item, ReadOptions } from '../format.js';
 import { PointList } from '../point-list.js';
 import { arrayOf, fieldOf, LABEL_FIELDS, nameOf } from './values.js';
@@ -23,7 +23,11 @@ function coordinatesOf(point: unknown): unknown[] {
 
 /** JSON has no NaN, and writes null for it. */
 function pointsOf(rows: unknown[][], options: ReadOptions): PointSet {
-  const points = new PointList(Math.min(Math.max(rows[0].length, 2), 16), options, rows.length);
+  const points = new PointList(
+    Math.min(Math.max(rows[0].length, 2), MAX_DIMENSION),
+    options,
+    rows.length,
+  );
   for (const [index, row] of rows.entries()) {
     if (
       row.length !== points.next.length ||
@@ -43,10 +47,19 @@ function pointsOf(rows: unknown[][], options: ReadOptions): PointSet {
 
 function outlineItem(points: unknown[], owner: unknown, options: ReadOptions): Item {
   checkLimit('points', points.length, options);
+  const dimension = numberOption('dimension', options.dimension, undefined, {
+    least: 2,
+    greatest: MAX_DIMENSION,
+    step: 1,
+  });
   return {
     id: nameOf(fieldOf(owner, 'id', 'name')),
     label: nameOf(fieldOf(owner, ...LABEL_FIELDS)),
-    points: () => pointsOf(points.map(coordinatesOf), options),
+    points: () =>
+      pointsOf(
+        points.map((point) => coordinatesOf(point).slice(0, dimension)),
+        options,
+      ),
     shape: () =>
       Shape.fromOutline(points.map(coordinatesOf) as number[][], {
         closed: fieldOf(owner, 'closed') as boolean,

@@ -22,6 +22,9 @@ export interface Drawing {
 const UNDRAWN =
   /^(defs|symbol|clipPath|mask|marker|pattern|metadata|title|desc|style|script|filter|\w+Gradient|.*:.*)$/;
 const CURVE_STEPS = 24;
+const WHITE = /^(white|#fff(fff)?|rgb\((255|100%)(, ?(255|100%)){2}\))$/;
+/** Copies of copies multiply, so beyond this many the drawing is left to the renderer. */
+const MOST_COPIES = 10_000;
 
 function pathData({ name, attribs }: Element): string | undefined {
   const [x, y, width, height, cx, cy] = ['x', 'y', 'width', 'height', 'cx', 'cy'].map((key) =>
@@ -95,6 +98,13 @@ function flattened(path: ReturnType<typeof svgpath>): Line[] {
 export function centreLines(root: Element, options: LimitOptions): Drawing {
   const drawing: Drawing = { lines: [], onlyLines: true, thickest: 0 };
   const styleOf = styler(root);
+  const ids = new Map(
+    DomUtils.findAll(({ attribs }) => 'id' in attribs, [root]).map((element) => [
+      `#${element.attribs.id}`,
+      element,
+    ]),
+  );
+  let copies = 0;
   const walk = (element: Element, inherited: Style, outer: string, depth: number): void => {
     checkLimit('nesting', depth, options);
     const style = styleOf(element, inherited);
@@ -105,6 +115,14 @@ export function centreLines(root: Element, options: LimitOptions): Drawing {
         walk(child, style, transform, depth + 1);
       return;
     }
+    const { href = element.attribs['xlink:href'], x = '0', y = '0' } = element.attribs;
+    const original = element.name === 'use' && ids.get(href);
+    if (original && original.name !== 'symbol' && depth < 16 && ++copies < MOST_COPIES) {
+      walk(original, style, `${transform} translate(${lengthOf(x)} ${lengthOf(y)})`, depth + 1);
+      return;
+    }
+    const isSheet = element.name === 'rect' && WHITE.test(style.fill) && style.stroke === 'none';
+    if (isSheet && !drawing.lines.length) return;
     const data = pathData(element);
     const filled =
       !/^(none|transparent)$/.test(style.fill) &&

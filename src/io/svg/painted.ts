@@ -40,13 +40,21 @@ function around({ low, high }: Box, margin: number): View {
   return [low[0] - pad, low[1] - pad, high[0] - low[0] + 2 * pad, high[1] - low[1] + 2 * pad];
 }
 
-/** Whether the page is opaque all over, and not of one colour. */
-async function hasSheet(document: SvgDocument, page: View): Promise<boolean> {
-  const { data } = await document.paint(page, 96 / Math.max(page[2], page[3]));
-  return (
-    data.every((value, at) => at % 4 < 3 || value === 255) &&
-    data.some((value, at) => value !== data[at % 4])
-  );
+/** The opaque rectangle that something is drawn on: the whole page, or a white part of it. */
+async function sheetOf(document: SvgDocument, page: View): Promise<View | undefined> {
+  const scale = 128 / Math.max(page[2], page[3]);
+  const { data, width, height } = await document.paint(page, scale);
+  const opaque = [...Array(width * height).keys()].filter((pixel) => data[4 * pixel + 3] === 255);
+  const [first, last] = [opaque[0], opaque[opaque.length - 1]];
+  const differs = (pixel: number): boolean =>
+    [0, 1, 2].some((at) => data[4 * pixel + at] !== data[4 * first + at]);
+  if (!opaque.some(differs)) return undefined;
+  if (opaque.length === width * height) return page;
+  const [left, top] = [first % width, Math.floor(first / width)];
+  const [across, down] = [(last % width) + 1 - left, Math.floor(last / width) + 1 - top];
+  const isWhite = data.subarray(4 * first, 4 * first + 3).every((value) => value > 240);
+  if (!isWhite || opaque.length !== across * down) return undefined;
+  return [page[0] + left / scale, page[1] + top / scale, across / scale, down / scale];
 }
 
 /** `drawn` is the box of the geometry, which stands in for a page where the file gives none. */
@@ -58,9 +66,9 @@ export async function paintedItems(
 ): Promise<Item[]> {
   const page = document.page ?? (drawn ? around(drawn, margin) : [0, 0, 1000, 1000]);
   // A drawing on a sheet of colour is read as a photograph is. Any other needs a clear margin.
-  const onSheet = await hasSheet(document, page);
+  const sheet = await sheetOf(document, page);
   const limits = { low: page.slice(0, 2), high: [page[0] + page[2], page[1] + page[3]] };
-  const view = onSheet ? page : around(limits, 0);
+  const view = sheet ?? around(limits, 0);
   if (input.options.split) return itemsInView(document, view, 4 * SIDE, input);
   const [whole] = await itemsInView(document, view, SIDE, input);
   const shape = await whole.shape();
@@ -70,7 +78,7 @@ export async function paintedItems(
       close[axis] >= view[axis] && close[axis] + close[axis + 2] <= view[axis] + view[axis + 2],
   );
   const small = Math.max(close[2], close[3]) < 0.6 * Math.max(view[2], view[3]);
-  return small && (within || !onSheet)
+  return small && (within || !sheet)
     ? itemsInView(document, close, SIDE, input)
     : [{ shape: () => shape }];
 }

@@ -1,4 +1,5 @@
-// As much of CSS as drawing programs write: attributes, rules for a tag, class or id, and `style`.
+// The properties that decide what an element draws: from attributes, style sheets and `style`.
+import { compile } from 'css-select';
 import { DomUtils } from 'htmlparser2';
 import type { Element } from './document.js';
 
@@ -21,30 +22,46 @@ function declarations(text = ''): Style {
   );
 }
 
-export function styler(root: Element): (element: Element, inherited: Style) => Style {
-  const rules = new Map<string, Style>();
+interface Rule {
+  matches(element: Element): boolean;
+  specificity: number;
+  style: Style;
+}
+
+function rulesOf(root: Element): Rule[] {
   const sheets = DomUtils.textContent(DomUtils.getElementsByTagName('style', root));
-  for (const rule of sheets.replace(/\/\*.*?(\*\/|$)/gs, '').split('}')) {
-    const [selectors, body] = rule.split('{');
-    for (const selector of selectors.split(',').map((text) => text.trim())) {
-      rules.set(selector, { ...rules.get(selector), ...declarations(body) });
-    }
-  }
-  return ({ name, attribs }, inherited) => {
-    const selectors = [
-      '*',
-      name,
-      ...(attribs.class ?? '').split(/\s+/).map((word) => `.${word}`),
-      `#${attribs.id}`,
-    ];
+  const rules = sheets
+    .replace(/\/\*.*?(\*\/|$)/gs, '')
+    .split('}')
+    .flatMap((rule) => {
+      const [selectors, body] = rule.split('{');
+      return selectors.split(',').flatMap((selector) => {
+        const count = (part: RegExp): number => selector.match(part)?.length ?? 0;
+        const specificity = 1e4 * count(/#/g) + 100 * count(/[.[:]/g) + count(/(^|[\s>+~])\w/g);
+        try {
+          return [
+            {
+              matches: compile(selector, { xmlMode: true }),
+              specificity,
+              style: declarations(body),
+            },
+          ];
+        } catch {
+          return []; // CSS passes over a rule that it does not understand
+        }
+      });
+    });
+  return rules.sort((a, b) => a.specificity - b.specificity);
+}
+
+export function styler(root: Element): (element: Element, inherited: Style) => Style {
+  const rules = rulesOf(root);
+  return (element, inherited) => {
+    const matching = rules.filter((rule) => rule.matches(element)).map((rule) => rule.style);
     const style = { ...inherited };
-    for (const source of [
-      attribs,
-      ...selectors.map((selector) => rules.get(selector)),
-      declarations(attribs.style),
-    ]) {
+    for (const source of [element.attribs, ...matching, declarations(element.attribs.style)]) {
       for (const property of PROPERTIES) {
-        if (source?.[property] && source[property] !== 'inherit')
+        if (source[property] && source[property] !== 'inherit')
           style[property] = source[property].trim().toLowerCase();
       }
     }

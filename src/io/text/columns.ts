@@ -2,6 +2,7 @@
 import { expected, ShapefitError } from '../../support/errors.js';
 import { choiceOption } from '../../support/options.js';
 import type { ReadOptions } from '../format.js';
+import { axisColumns, namesAxes } from './axes.js';
 import { type Grouping, groupingOf } from './grouping.js';
 import { type DecimalMark, decimalMark, isNumber } from './numbers.js';
 import { COMMENT, type Delimiter, headerName, type Row, sampleRows } from './rows.js';
@@ -13,29 +14,20 @@ export interface Layout extends Grouping {
   firstLine: number;
   /** How many cells that line has. */
   width: number;
-  /** How many points the line above it promises, as in a PTS file. */
+  /** How many points a line above promises, as in a PTS file. */
   declared?: number;
   coordinates: number[];
   /** Whether a header named the coordinates. */
   named: boolean;
   /** Whether there is a header at all. */
   headed: boolean;
-  /** Whether the first of the coordinates counts up in ones. */
+  /** Whether the first of the coordinates counts up, as the numbers of points do. */
   counted: boolean;
   geographic: boolean;
 }
 
-const axisHeader = (axis: string, others: string): RegExp =>
-  new RegExp(
-    `^((coord(inate)?s?|pos(ition)?|points?) ?)?(${axis}|${others})` +
-      '( ?(coord(inate)?|pos(ition)?|values?|px|pixels?|[cmuµ]?m|deg))?$',
-  );
-const AXES = [
-  axisHeader('x', 'east(ing)?|lon(g(itude)?)?|lng'),
-  axisHeader('y', 'north(ing)?|lat(itude)?'),
-  axisHeader('z', 'elev(ation)?|alt(itude)?'),
-];
-const COUNTER_HEADER = /^(|index|idx|i|n|no|row|point|unnamed 0)$/;
+const COUNTER_HEADER =
+  /^(|index|idx|i|n|no|row|unnamed 0|(p|pt|pnt|point|station)( ?(id|no|num|number))?)$/;
 
 function countNumbers({ cells }: Row): number {
   return COMMENT.test(cells[0]) ? 0 : cells.filter(isNumber).length;
@@ -45,11 +37,6 @@ function countNumbers({ cells }: Row): number {
 function rate(row: Row): number {
   const numbers = countNumbers(row);
   return numbers < 2 ? 0 : 1 + numbers / row.cells.length;
-}
-
-export function namesAxes({ cells }: Row): boolean {
-  const names = cells.map(headerName);
-  return AXES.slice(0, 2).every((axis) => names.some((name) => axis.test(name)));
 }
 
 /** A title may hold numbers, as in "Scan 3 of 12", but is not laid out as the last row is. */
@@ -63,7 +50,10 @@ function firstPoint(rows: Row[]): number {
   if (headed) {
     const below = rows.findIndex(({ cells }, at) => at > header && !COMMENT.test(cells[0]));
     const isUnits = rows[below]?.cells.every((cell) => !/\d|^#/.test(cell) && !isNumber(cell));
-    return isUnits && below + 1 < rows.length ? below + 1 : Math.max(below, header + 1);
+    const isCount = /^\d+$/.test(rows[below]?.cells.join(' '));
+    return (isUnits || isCount) && below + 1 < rows.length
+      ? below + 1
+      : Math.max(below, header + 1);
   }
   // The header of a pandas table with no column names: an empty cell, then 0, 1, ...
   const { cells, line } = rows[first];
@@ -111,23 +101,46 @@ function headerNames(above: Row[], first: Row): string[] {
   return names;
 }
 
+function countsUp(rows: Row[], [lead, ...others]: number[]): boolean {
+  const isWhole = (cell = ''): boolean => /^[+-]?\d+$/.test(cell);
+  const steps = rows
+    .slice(1)
+    .map(({ cells }, row) => Number(cells[lead]) - Number(rows[row].cells[lead]));
+  if (!rows.every(({ cells }) => isWhole(cells[lead])) || steps.some((step) => step <= 0))
+    return false;
+  const measured = rows.every(({ cells }) => others.some((column) => !isWhole(cells[column])));
+  return steps.length >= (measured ? 2 : 8) && (measured || steps.every((step) => step === 1));
+}
+
+/** A bare count on the line above the points, or iBUG's n_points. */
+function declaredCount(above: Row[]): number | undefined {
+  const lines = above.map(({ cells }) => cells.join(' '));
+  const [, count] =
+    /^(\d+)$/.exec(lines.at(-1) ?? '') ?? /^n_points: *(\d+)$/m.exec(lines.join('\n')) ?? [];
+  return count === undefined ? undefined : Number(count);
+}
+
 /** Undefined if the text has no rows of numbers. */
 export function findLayout(text: string, options: ReadOptions): Layout | undefined {
   const decimal = choiceOption('decimal', options.decimal, undefined, ['.', ','] as const);
   const { delimiter, rows, rating } = sampleRows(text, rate);
-  if (!rating) return undefined;
+  if (!rating) {
+    const header = { cells: rows[0]?.cells.join().split(/[,;|]/) ?? [], line: rows[0]?.line };
+    if (rows.length !== 1 || !namesAxes(header)) return undefined;
+    throw new ShapefitError(
+      'MALFORMED_FILE',
+      'expected points below the header, but got none',
+      header,
+    );
+  }
   const start = firstPoint(rows);
   const first = rows[start];
   if (!first) return undefined;
   const names = headerNames(rows.slice(0, start), first);
-  const column = (header: RegExp): number | undefined => {
-    const found = names.findIndex((name) => header.test(name));
-    return found < 0 ? undefined : found;
-  };
-  const axes = AXES.map(column).filter((found) => found !== undefined);
-  const named = namesAxes({ cells: names, line: 0 });
+  const axes = axisColumns(names);
+  const named = axes.length > 0;
   const body = rows.slice(start).filter(({ cells }) => !COMMENT.test(cells[0]));
-  const { spent, ...grouping } = groupingOf(names, body, named ? axes : []);
+  const { spent, ...grouping } = groupingOf(names, body, axes);
   const unnamed = [...first.cells.keys()].filter(
     (at) =>
       !spent.includes(at) && isNumber(first.cells[at]) && !COUNTER_HEADER.test(names[at] ?? '-'),
@@ -137,13 +150,22 @@ export function findLayout(text: string, options: ReadOptions): Layout | undefin
     const reason = 'expected two columns of coordinates; a header with x and y says which they are';
     throw new ShapefitError('AMBIGUOUS_INPUT', reason, { line: first.line });
   }
-  const above = rows[start - 1]?.cells.join(' ') ?? '';
-  const lead = body.map(({ cells }) => Number(cells[coordinates[0]]));
+  const split = ({ cells }: Row): boolean => cells.length > names.length;
+  if (
+    named &&
+    delimiter === ',' &&
+    body.some(split) &&
+    !body.some(({ cells }) => cells.join().includes('.')) &&
+    !COMMENT.test(rows[start - 1].cells[0])
+  ) {
+    const reason = `the rows have more cells than the header's ${names.length}; if commas mark decimals, separate the cells with semicolons`;
+    throw new ShapefitError('AMBIGUOUS_INPUT', reason, body.find(split));
+  }
   return {
     ...grouping,
     headed: names.some((name) => /\p{L}/u.test(name)),
-    counted: lead.length > 8 && lead[0] <= 1 && lead.every((value, row) => value === lead[0] + row),
-    declared: coordinates.length > 2 && /^\d+$/.test(above) ? Number(above) : undefined,
+    counted: countsUp(body, coordinates),
+    declared: declaredCount(rows.slice(0, start)),
     delimiter,
     mark: decimal ?? decimalMark(rows.slice(start), coordinates, delimiter),
     firstLine: first.line,

@@ -2,7 +2,7 @@
 import { ShapefitError } from '../../support/errors.js';
 import type { ListEntry } from '../format.js';
 import { hasKnownExtension } from '../registry.js';
-import { namesAxes } from './columns.js';
+import { namesAxes } from './axes.js';
 import { checkedName } from './decode.js';
 import {
   COMMENT,

@@ -1,9 +1,9 @@
 // Goes through the rows of a table of points.
-import { expected } from '../../support/errors.js';
+import { expected, ShapefitError } from '../../support/errors.js';
 import { inRuns, type Steps } from '../../support/task.js';
 import type { Layout } from './columns.js';
 import { parseNumber } from './numbers.js';
-import { COMMENT, cellsOf, isQuoted, type Row, rowsOf } from './rows.js';
+import { COMMENT, cellsOf, type Delimiter, isQuoted, type Row, rowsOf } from './rows.js';
 import { Scanner } from './scanner.js';
 
 /** Reads a line of nothing but plain numbers. Any other line is left for the general way. */
@@ -36,6 +36,18 @@ function readPlainLine(
   return false;
 }
 
+/** Whether the last line has no line end, and fewer cells than the first and the one before it. */
+function endsWithinRow(text: string, delimiter: Delimiter, width: number): boolean {
+  const lines = text
+    .slice(-2000)
+    .split(/\r\n?|\n/)
+    .slice(-2);
+  const [before, last] = lines.map(
+    (line) => line.trim().split(delimiter === ' ' ? /\s+/ : delimiter).length,
+  );
+  return /^\s*[-+\d][^"]*[\d.]$/.test(lines[1] ?? '') && last < width && before === width;
+}
+
 /** Fills `point` and calls `visit` for each row. The row's cells come only if `needsCells`. */
 export function* eachPoint(
   text: string,
@@ -47,6 +59,7 @@ export function* eachPoint(
   const { coordinates, delimiter, firstLine, width, mark } = layout;
   let { declared } = layout;
   let count = 0;
+  let lastLine = firstLine;
   const readRow = ({ cells, line }: Row): void => {
     if (line < firstLine || !cells.length || COMMENT.test(cells[0])) return;
     if (declared !== undefined && /^\d+$/.test(cells.join(' '))) {
@@ -67,6 +80,7 @@ export function* eachPoint(
       point[axis] = value;
     }
     count++;
+    lastLine = line;
     visit(line, cells);
   };
 
@@ -97,8 +111,11 @@ export function* eachPoint(
       return !scanner.ended;
     });
   }
+  if (endsWithinRow(text, delimiter, width)) {
+    throw new ShapefitError('MALFORMED_FILE', 'the file ends within a row', { line: lastLine });
+  }
   if (declared !== undefined && declared !== count) {
-    throw expected('MALFORMED_FILE', `the ${declared} points that this line promises`, count, {
+    throw expected('MALFORMED_FILE', `the ${declared} points that the header promises`, count, {
       line: firstLine - 1,
     });
   }
