@@ -33,11 +33,9 @@ Fit read_fit(const Arguments& arguments, int axes) {
 Reply describe(const Fit& fit) {
   if (!fit.affine.allFinite() || !std::isfinite(fit.score))
     throw std::domain_error("the fit has run away");
-  Reply reply{{"affine", interleave(fit.affine)},
-              {"width", fit.width},
-              {"score", fit.score},
-              {"matched", fit.matched},
-              {"settled", fit.settled}};
+  Reply reply{
+      {"affine", interleave(fit.affine)}, {"width", fit.width},       {"score", fit.score},
+      {"matched", fit.matched},           {"hovering", fit.hovering}, {"settled", fit.settled}};
   if (!fit.bend) return reply;
   reply.emplace_back("basis", static_cast<double>(fit.bend->basis));
   reply.emplace_back("bendWidth", fit.bend_width);
@@ -124,7 +122,8 @@ Job fit_surfaces(const Arguments& arguments) {
                                  .last_width = arguments.number("lastWidth", 1e-9, 1e9),
                                  .least_width = arguments.number("leastWidth", 1e-9, 1e9),
                                  .score_width = arguments.number("scoreWidth", 1e-9, 1e9),
-                                 .tolerance = arguments.number("tolerance", 0.0, 1e3)};
+                                 .tolerance = arguments.number("tolerance", 0.0, 1e3),
+                                 .hover_reach = arguments.number("hoverReach", 0.0, 1e3)};
   return [problem, settings](const Crew& crew) {
     return problem.from_each_start(crew, [&](const Design& design, const Fit& start) {
       return SurfaceFit(design, *problem.moving, *problem.fixed, start, settings).run(crew);

@@ -24,6 +24,7 @@ struct Fit {
   double width = 0;  // of the kernel
   double score = 0;  // higher is better
   double matched = 0;
+  double hovering = 0;  // how many points lie over the fixed surface, yet clearly off it
   bool settled = false;
 
   [[nodiscard]] Eigen::Index axes() const { return affine.cols(); }

@@ -21,7 +21,8 @@ struct SurfaceSettings {
   double last_width;   // the width shrinks to this whatever the residuals are
   double least_width;  // and on to this as they allow
   double score_width;
-  double tolerance;  // of a step, in widths
+  double tolerance;    // of a step, in widths
+  double hover_reach;  // how far off the surface to look for points that hover; 0 for not at all
 };
 
 class SurfaceFit {
@@ -77,6 +78,13 @@ class SurfaceFit {
     // they mostly cross.
     const double purity = totals.matched / (totals.facing + 1);
     fit.score = totals.matched / moving_->cloud.count() * purity / (1 + totals.strays);
+    if (settings_.hover_reach > 0) {
+      for (Links& links : links_) links.searched_at[0] = floats(1e15F);
+      connect(crew, settings_.hover_reach / std::sqrt(7.0));
+      for (const Links& links : links_)
+        fit.hovering +=
+            sum(links.hovering(along(0), static_cast<float>(6 * settings_.score_width)));
+    }
     return fit;
   }
 

@@ -116,6 +116,14 @@ struct Links {
     return squared;
   }
 
+  /// 1 for a point that is more than `height` above the surface, and not just beyond its edge.
+  [[nodiscard]] Floats hovering(float along, float height) const {
+    const Lanes3 gap = error();
+    const Floats squared = dot(gap, weighed(gap));
+    const Ints over = dot(gap, gap) - squared < 4 * along + 0.02F * squared;
+    return (partner >= 0) & over & (squared > height * height) ? floats(1) : 0.0F;
+  }
+
   static Floats squared_gap(const Lanes3& a, const Lanes3& b) {
     const Lanes3 gap{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
     return dot(gap, gap);

@@ -34,6 +34,8 @@ export interface Fit extends Start {
   score: number;
   /** How many of the moving sample's points found a partner. */
   matched: number;
+  /** How many lie over the fixed surface and yet clearly off it, where that was asked. */
+  hovering: number;
   settled: boolean;
 }
 
@@ -72,6 +74,7 @@ export interface Schedules {
     leastWidth: number;
     scoreWidth: number;
     tolerance: number;
+    hoverReach: number;
   };
   fitMixtures: { correlation: boolean; lambda: number };
 }

@@ -31,6 +31,7 @@ function alignThinned(
   model: Model,
   starts: readonly Start[],
   iterations: number,
+  hoverReach = 0,
 ): Promise<Fit[]> {
   const { spacing } = pair[1];
   return problem.fit('fitSurfaces', pair, model, starts, {
@@ -40,6 +41,7 @@ function alignThinned(
     leastWidth: 0.25 * spacing,
     scoreWidth: 0.17 * spacing,
     tolerance: 0.1,
+    hoverReach,
   });
 }
 
@@ -48,7 +50,12 @@ export async function alignFully(
   problem: Problem,
   model: Model,
   starts: readonly Start[],
-  { points, iterations, tolerance }: { points: number; iterations: number; tolerance: number },
+  {
+    points,
+    iterations,
+    tolerance,
+    hoverReach = 0,
+  }: { points: number; iterations: number; tolerance: number; hoverReach?: number },
 ): Promise<Fit[]> {
   const { fixed } = problem;
   const width = Math.min(Math.max(fixed.spacing, 0.015 * Math.min(scaleOf(starts[0]), 1)), 0.15);
@@ -64,14 +71,24 @@ export async function alignFully(
       leastWidth: Math.min(0.05 * fixed.spacing, width),
       scoreWidth: 0.35 * width,
       tolerance,
+      hoverReach,
     },
   );
 }
 
+/** In radii of the fixed set. */
+export const HOVER_REACH = 0.3;
+
+/** A room fits itself turned round, but its furniture then hangs over the other's bare floor. */
+const trustIn = ({ matched, hovering }: Fit): number =>
+  (matched + 1) / (matched + 1 + 6 * hovering);
+
+export const worthOf = (fit: Fit): number => fit.score * trustIn(fit);
+
 /** A smaller scale covers less of the fixed set. Ties go to the pose that turns least. */
 function rank(problem: Problem, fits: Fit[], count: number): Fit[] {
   const worth = (fit: Fit): number =>
-    fit.score *
+    worthOf(fit) *
     Math.sqrt(Math.min(scaleOf(fit), 1)) *
     (1 + 1e-4 * uprightness(fit) + (isMirrored(fit) === problem.mirrorings[0] ? 2e-3 : 0));
   return distinct(bestFirst(fits, worth), 0.1).slice(0, count);
@@ -181,6 +198,7 @@ async function posesAtScale(
     model,
     starts,
     8,
+    HOVER_REACH,
   );
   const again = rank(problem, nearScale(rough), tried).map((fit) => ({
     ...fit,
@@ -188,7 +206,7 @@ async function posesAtScale(
   }));
   const best = rank(
     problem,
-    nearScale(await alignThinned(problem, pair, model, again, 12)),
+    nearScale(await alignThinned(problem, pair, model, again, 12, HOVER_REACH)),
     checked,
   );
   const contenders = best.filter(({ score }) => score >= 0.3 * best[0].score);
@@ -197,6 +215,7 @@ async function posesAtScale(
       points: effort.checking,
       iterations: 4,
       tolerance: 0.1,
+      hoverReach: HOVER_REACH,
     }),
   );
 }
@@ -229,7 +248,9 @@ export async function searchPoses(problem: Problem, kind: PoseKind): Promise<Fit
   for (const scale of scalesToTry(problem, kind)) {
     if (!reached(0.9)) found.push(...(await posesAtScale(problem, model, scale, QUICK)));
   }
-  if (!reached(CONVINCING) && problem.size > QUICK.thinned) {
+  const convinces = (fit: Fit): boolean =>
+    fit.score > CONVINCING && (trustIn(fit) > 0.6 || fit.score > 0.9);
+  if (!found.some(convinces) && problem.size > QUICK.thinned) {
     for (const scale of scalesToTry(problem, kind).slice(0, 2))
       found.push(...(await posesAtScale(problem, model, scale, THOROUGH)));
   }
@@ -245,7 +266,7 @@ export async function finishPoses(
   kind: PoseKind,
   poses: readonly Fit[],
 ): Promise<Fit> {
-  const close = poses.filter(({ score }) => score >= 0.9 * poses[0].score);
+  const close = poses.filter((pose) => worthOf(pose) >= 0.9 * worthOf(poses[0]));
   const points = Math.min(
     Math.max(Math.ceil(400 / Math.max(poses[0].score, 0.08)), Math.ceil(problem.moving.count / 50)),
     30_000,
@@ -254,6 +275,7 @@ export async function finishPoses(
     points,
     iterations: 40,
     tolerance: 0.05,
+    hoverReach: close.length > 1 ? HOVER_REACH : 0,
   });
   return rank(problem, fits, 1)[0];
 }

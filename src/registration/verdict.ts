@@ -1,4 +1,5 @@
 // How well a transform really fits, measured on the points and not by the method that found it.
+import { determinant, linearPart } from '../geometry/matrix.js';
 import { PointSet } from '../geometry/point-set.js';
 import { seeded } from '../support/random.js';
 import type { Transform } from '../transform/transform.js';
@@ -57,6 +58,16 @@ function distortion(before: PointSet, after: PointSet): number {
   return Math.sqrt(Math.max(squares / count - (sum / count) ** 2, 0));
 }
 
+/** Anything lies on a wall once it is pressed flat. */
+function flattens({ affine, dimension }: Transform): boolean {
+  const linear = linearPart(affine.matrix ?? []);
+  const scale = Math.hypot(...linear.flat()) / Math.sqrt(dimension);
+  return (
+    dimension <= 3 &&
+    Math.abs(determinant(linear.map((row) => row.map((value) => value / scale)))) < 0.1
+  );
+}
+
 /** `convincing` is whether the points lie much closer than they do when pushed aside. */
 export async function judge(
   problem: Problem,
@@ -94,7 +105,9 @@ export async function judge(
     closeness(found, share * usual) > 1.8 * closeness(pushed, share * usual) + 0.1;
   // Any figure can be warped onto any other, so a violent warp must land on the very points.
   const convincing =
-    beatsChance(0.1) || ((beatsChance(1) || beatsChance(0.5)) && distortion(sample, moved) < 0.35);
+    !flattens(transform) &&
+    (beatsChance(0.1) ||
+      ((beatsChance(1) || beatsChance(0.5)) && distortion(sample, moved) < 0.35));
   return {
     overlap: partnered / moved.count,
     rmse: partnered ? Math.sqrt(squares / partnered) : null,

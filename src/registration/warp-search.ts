@@ -15,6 +15,8 @@ export interface Found {
   fit: Fit;
   /** Whether the sets are the same points, each with one partner, and not just the same figure. */
   paired: boolean;
+  /** The start that was given, or the best that does not deform. */
+  pose?: Start;
 }
 
 export function searchModel({ dimension }: Problem, bends: boolean): Model {
@@ -125,5 +127,5 @@ export async function searchWarp(
     const pair = await problem.thin(tried, dimension === 2 ? 120 : 200, { keep: false });
     fits.push(await compete(problem, pair, model, starts, !initial));
   }
-  return { fit: await closest(problem, model, fits), paired: false };
+  return { fit: await closest(problem, model, fits), paired: false, pose: poses[0] };
 }

@@ -187,6 +187,7 @@ test('flat kernels slide one sampling of a curve onto another, whatever their po
       const { fits } = await crew.call('fitSurfaces', {
         ...base,
         ...schedule,
+        hoverReach: 0,
         starts,
         model: modelOf(kind, 2),
       });

@@ -133,6 +133,43 @@ test('any pose of two partial, noisy samplings with outliers is found', () => {
   return fc.assert(property, { numRuns: 8 });
 });
 
+test.each(['affine', 'tps'])('surfaces that half overlap do not slide under %s', (transform) =>
+  expectMap(
+    rows(surface(5000, 1, ([x]) => x < 0.4)),
+    rows(surface(5000, 2, ([x]) => x > -0.4)),
+    each(turn),
+    { transform },
+    0.02,
+  ),
+);
+
+test("a room's furniture tells which way round it is", () => {
+  const layout = seeded(1);
+  const boxes = [
+    [0, 0, 0, 8, 5, 3],
+    ...Array.from({ length: 7 }, () =>
+      [7, 4, 0, 0.8, 0.6, 1.2].map((most, k) => (k > 2 ? 0.4 : 0) + most * layout()),
+    ),
+  ];
+  const scan = (seed) => {
+    const random = seeded(seed);
+    return boxes.flatMap((box) =>
+      [0, 1, 2].flatMap((axis) =>
+        Array.from({ length: (400 * box[3] * box[4] * box[5]) / box[3 + axis] }, (_, at) =>
+          [0, 1, 2].map((k) => box[k] + box[3 + k] * (k === axis ? at % 2 : random())),
+        ),
+      ),
+    );
+  };
+  return expectMap(
+    scan(1).filter(([x]) => x < 7),
+    scan(2).filter(([x]) => x > 1),
+    each(turn),
+    {},
+    0.01,
+  );
+});
+
 test('units and the order of points do not matter, and inputs stay as they were', async () => {
   const [moving, fixed] = [rows(surface(900, 1)), rows(mapped(surface(900, 2), turn))];
   const before = structuredClone([moving, fixed]);

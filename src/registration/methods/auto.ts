@@ -4,10 +4,17 @@ import type { TransformKind } from '../../transform/saved.js';
 import { isSharp, UNMATCHED } from '../contest.js';
 import { isWarp, modelOf } from '../models.js';
 import { type Outcome, outcomeOf } from '../outcome.js';
-import { alignFully, approach, finishPoses, searchPoses } from '../pose-search.js';
+import {
+  alignFully,
+  approach,
+  finishPoses,
+  HOVER_REACH,
+  searchPoses,
+  worthOf,
+} from '../pose-search.js';
 import { scaleOf } from '../poses.js';
 import { bestFirst, type Pair, type Problem } from '../problem.js';
-import { searchModel, searchWarp } from '../warp-search.js';
+import { type Found, searchModel, searchWarp } from '../warp-search.js';
 import { mixtures } from './mixtures.js';
 
 /** Sets up to this size may turn out to be the same points, and are then matched one to one. */
@@ -65,12 +72,30 @@ async function finishPaired(problem: Problem, kind: TransformKind, start: Fit): 
   return fit;
 }
 
-async function finishSurfaces(problem: Problem, kind: TransformKind, rough: Fit): Promise<Fit> {
+/**
+ * EM gives every point a partner that it can, and so slides partly overlapping surfaces onto each
+ * other. A fit that grows outwards from where a pose already meets does not.
+ */
+async function grownFrom(problem: Problem, smooth: Model, pose: Start): Promise<Fit> {
+  const width = 0.03 * Math.min(scaleOf(pose), 1);
+  const grow = async (start: Start, bend: number): Promise<Fit> => {
+    const model = { ...smooth, anchored: true, stretch: bend, bend };
+    const effort = { points: 1500, iterations: 12, tolerance: 0.05 };
+    return (await alignFully(problem, model, [{ ...start, width }], effort))[0];
+  };
+  return grow(await grow(pose, 0.03), 0.1);
+}
+
+async function finishSurfaces(
+  problem: Problem,
+  kind: TransformKind,
+  { fit: rough, pose }: Found,
+): Promise<Fit> {
   const { dimension } = problem;
   const smooth = { ...searchModel(problem, isWarp(kind)), controls: dimension === 2 ? 40 : 80 };
   const pair = await problem.thin(scaleOf(rough), dimension === 2 ? 400 : 800, { keep: false });
   const [closer] = await pairUp(problem, pair, smooth, rough, 0.35, 25);
-  const [close] = await alignFully(problem, smooth, [closer], {
+  let [close] = await alignFully(problem, smooth, [closer], {
     points: 1500,
     iterations: 20,
     tolerance: 0.05,
@@ -82,6 +107,16 @@ async function finishSurfaces(problem: Problem, kind: TransformKind, rough: Fit)
     );
     const [paired] = bestFirst(tries.flat());
     if (isSharp(paired, problem.whole)) return finishPaired(problem, kind, paired);
+  }
+  if (pose) {
+    const rivals = [close, await grownFrom(problem, smooth, pose)];
+    const scored = await alignFully(problem, smooth, rivals, {
+      points: 1500,
+      iterations: 0,
+      tolerance: 0,
+      hoverReach: HOVER_REACH,
+    });
+    close = bestFirst(rivals, (fit) => worthOf(scored[rivals.indexOf(fit)]))[0];
   }
   const model = finalModel(kind, dimension, dimension === 2 ? 150 : 200, 0.02);
   const start = { ...close, width: 2 * close.width };
@@ -105,10 +140,12 @@ export async function auto(
       : await searchPoses(problem, kind);
     return outcomeOf(problem, kind, await finishPoses(problem, kind, poses));
   }
-  const { fit, paired } = await searchWarp(problem, isWarp(kind), initial);
+  const found = await searchWarp(problem, isWarp(kind), initial);
   return outcomeOf(
     problem,
     kind,
-    await (paired ? finishPaired : finishSurfaces)(problem, kind, fit),
+    await (found.paired
+      ? finishPaired(problem, kind, found.fit)
+      : finishSurfaces(problem, kind, found)),
   );
 }
