@@ -34,6 +34,7 @@ function(add_variant name)
       -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute
       -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
     target_link_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE})
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endfunction()
 

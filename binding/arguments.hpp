@@ -53,6 +53,7 @@ class Arguments {
     require(value.IsArray(), std::string(name) + " as an array");
     std::vector<Arguments> items;
     const auto array = value.As<Napi::Array>();
+    items.reserve(std::min(array.Length(), 1024U));
     for (uint32_t k = 0; k < array.Length(); ++k) items.emplace_back(array.Get(k));
     return items;
   }

@@ -1,7 +1,7 @@
 // Lints all code. With --fix it also formats. clang-tidy needs a build's compile commands.
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { root } from './build-addon.js';
 
 const fix = process.argv.includes('--fix');
@@ -27,12 +27,20 @@ await run(process.execPath, biome, 'check', '--error-on-warnings', ...(fix ? ['-
 await run('clang-format-19', ...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...nativeFiles);
 
 if (!fix) {
-  // The variants share their source, so the last one built stands for both.
+  // One unit with all the source pays for Eigen once, and two processes share the checks. The
+  // variants share their source, so the last one built stands for both.
   const commands = JSON.parse(readFileSync(join(root, 'build/release/compile_commands.json')));
-  const units = [...new Map(commands.map((command) => [command.file, command])).values()];
-  mkdirSync(join(root, 'build/tidy'), { recursive: true });
-  writeFileSync(join(root, 'build/tidy/compile_commands.json'), JSON.stringify(units));
+  const { file, command, directory } = commands.at(-1);
+  const unit = join(root, 'build/tidy/all.cpp');
+  const sources = [...new Set(commands.map((entry) => entry.file))];
+  mkdirSync(dirname(unit), { recursive: true });
+  writeFileSync(unit, sources.map((source) => `#include "${source}"\n`).join(''));
+  const entry = { directory, file: unit, command: command.replace(file, unit) };
+  writeFileSync(join(dirname(unit), 'compile_commands.json'), JSON.stringify([entry]));
+  const halves = ['-bugprone-*', '-clang-*,-concurrency-*,-performance-*,-m*,-readability-*'];
   await Promise.all(
-    units.map(({ file }) => run('clang-tidy-19', '--quiet', '-p', 'build/tidy', file)),
+    halves.map((without) =>
+      run('clang-tidy-19', '--quiet', `--checks=${without}`, '-p', dirname(unit), unit),
+    ),
   );
 }

@@ -35,7 +35,8 @@ class Crew {
   void for_each(int count, const std::function<void(int)>& body) const {
     if (count == 1) {
       throw_if_cancelled();
-      return body(0);
+      body(0);
+      return;
     }
     const auto loop = std::make_shared<Loop>();
     const auto drain = [&] {

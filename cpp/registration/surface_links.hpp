@@ -121,7 +121,7 @@ struct Links {
     const Lanes3 gap = error();
     const Floats squared = dot(gap, weighed(gap));
     const Ints over = dot(gap, gap) - squared < 4 * along + 0.02F * squared;
-    return (partner >= 0) & over & (squared > height * height) ? floats(1) : 0.0F;
+    return ((partner >= 0) & over & (squared > height * height)) ? floats(1) : 0.0F;
   }
 
   static Floats squared_gap(const Lanes3& a, const Lanes3& b) {

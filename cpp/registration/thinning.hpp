@@ -16,7 +16,7 @@ namespace shapefit {
 
 /// The mean of each cell's points. Cells far emptier than the usual one hold only outliers.
 inline Eigen::MatrixXf cell_means(const Cloud& cloud, float cell) {
-  const int bits = std::bit_width(2U * cloud.count());
+  const int bits = static_cast<int>(std::bit_width(2U * cloud.count()));
   std::vector<int> slots(size_t{1} << bits, -1);
   std::vector<uint64_t> keys;
   std::vector<int> counts;
