@@ -71,6 +71,10 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   define("describeContexts", on_pool(describe_contexts));
   define("conditionCosts", on_pool(condition_costs));
   define("fitPairs", on_pool(fit_pairs));
+  define("describeFigures", on_pool(describe_figures));
+  define("measureFigures", on_pool(measure_figures));
+  define("fitFigures", on_pool(fit_figures));
+  define("signSketches", on_pool(sign_sketches));
   define("indexPoints", on_pool(index_points));
   define("pickPoints", on_pool(pick_points));
   define("thinPoints", on_pool(thin_points));

@@ -34,6 +34,7 @@ constexpr napi_typedarray_type array_type() {
   if constexpr (std::is_same_v<T, float>) return napi_float32_array;
   if constexpr (std::is_same_v<T, double>) return napi_float64_array;
   if constexpr (std::is_same_v<T, int32_t>) return napi_int32_array;
+  if constexpr (std::is_same_v<T, int16_t>) return napi_int16_array;
   return napi_uint8_array;
 }
 

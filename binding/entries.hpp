@@ -11,6 +11,11 @@ Job describe_contexts(const Arguments& arguments);
 Job condition_costs(const Arguments& arguments);
 Job fit_pairs(const Arguments& arguments);
 
+Job describe_figures(const Arguments& arguments);
+Job measure_figures(const Arguments& arguments);
+Job fit_figures(const Arguments& arguments);
+Job sign_sketches(const Arguments& arguments);
+
 Job index_points(const Arguments& arguments);
 Job pick_points(const Arguments& arguments);
 Job thin_points(const Arguments& arguments);

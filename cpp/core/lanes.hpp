@@ -8,6 +8,8 @@
 
 #if defined(__SSE2__)
 #include <immintrin.h>
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
 #endif
 
 namespace shapefit {
@@ -19,10 +21,12 @@ inline constexpr int kVectorBytes = 16;
 #endif
 inline constexpr int kFloatLanes = kVectorBytes / 4;
 inline constexpr int kShortLanes = kVectorBytes / 2;
+inline constexpr int kLongLanes = kVectorBytes / 8;
 
 using Floats = float __attribute__((vector_size(kVectorBytes)));
 using Ints = int32_t __attribute__((vector_size(kVectorBytes)));
 using Shorts = int16_t __attribute__((vector_size(kVectorBytes)));
+using Longs = uint64_t __attribute__((vector_size(kVectorBytes)));
 using HalfShorts = int16_t __attribute__((vector_size(kVectorBytes / 2)));
 
 constexpr int round_up(int count, int multiple) {
@@ -62,6 +66,20 @@ Vector min(Vector a, Vector b) {
 template <class Vector>
 Vector max(Vector a, Vector b) {
   return a > b ? a : b;
+}
+
+inline Floats abs(Floats lanes) { return std::bit_cast<Floats>(std::bit_cast<Ints>(lanes) & 0x7fffffff); }
+
+/// In each lane, the sum of the absolute differences between its eight bytes and the other's.
+inline Longs byte_distances(Longs a, Longs b) {
+#if defined(__AVX2__)
+  return std::bit_cast<Longs>(_mm256_sad_epu8(std::bit_cast<__m256i>(a), std::bit_cast<__m256i>(b)));
+#elif defined(__SSE2__)
+  return std::bit_cast<Longs>(_mm_sad_epu8(std::bit_cast<__m128i>(a), std::bit_cast<__m128i>(b)));
+#else
+  const uint8x16_t gaps = vabdq_u8(std::bit_cast<uint8x16_t>(a), std::bit_cast<uint8x16_t>(b));
+  return std::bit_cast<Longs>(vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(gaps))));
+#endif
 }
 
 inline float sum(Floats lanes) {
@@ -117,6 +135,17 @@ uint32_t byte_bits(Mask mask) {
   uint32_t bits = 0;
   for (int byte = 0; byte < kVectorBytes; ++byte) bits |= (mask[byte / kLaneBytes] & 1U) << byte;
   return bits;
+#endif
+}
+
+/// One bit for each lane of a comparison's result.
+inline uint32_t lane_bits(Ints mask) {
+#if defined(__AVX2__)
+  return _mm256_movemask_ps(std::bit_cast<__m256>(mask));
+#elif defined(__SSE2__)
+  return _mm_movemask_ps(std::bit_cast<__m128>(mask));
+#else
+  return vaddvq_s32(std::bit_cast<int32x4_t>(mask & Ints{1, 2, 4, 8}));
 #endif
 }
 

@@ -11,6 +11,8 @@ export interface BoundaryRing {
   start: number;
   /** Negative for a hole, and 0 for a stroke. */
   area: number;
+  /** Whether it lies within another ring. */
+  enclosed: boolean;
 }
 
 export interface Boundary {
@@ -66,7 +68,7 @@ function liesInside(inner: Path, outer: Path): boolean {
  * The vertex farthest from `centre`. Symmetric shapes have several, and rounding must not choose
  * among them, so the radii a little way ahead do.
  */
-function startOfRing(path: Path, [cx, cy]: number[]): number {
+export function startOfRing(path: Path, [cx, cy]: number[]): number {
   const radius = (points: Float64Array, at: number): number =>
     (points[at] - cx) ** 2 + (points[at + 1] - cy) ** 2;
   const { vertices, distances, length } = path;
@@ -94,7 +96,7 @@ function orientStroke(path: Path, [cx, cy]: number[]): BoundaryRing {
   const swept = signedArea(vertices) + (x0 * y1 - y0 * x1) / 2;
   const inward = x0 * x0 + y0 * y0 - x1 * x1 - y1 * y1;
   const forward = swept + 0.01 * inward >= 0;
-  return { path: forward ? path : new Path(reversed(vertices), false), start: 0, area: 0 };
+  return { path: forward ? path : new Path(reversed(vertices), false), start: 0, area: 0, enclosed: false };
 }
 
 function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
@@ -111,7 +113,7 @@ function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
     );
     const area = depth.length % 2 ? -size : size;
     const oriented = area === areas[index] ? path : new Path(reversed(path.vertices), true);
-    return { path: oriented, start: startOfRing(oriented, centre), area };
+    return { path: oriented, start: startOfRing(oriented, centre), area, enclosed: depth.length > 0 };
   });
 }
 
@@ -121,7 +123,7 @@ export function boundaryOf(shape: Shape): Boundary {
   const paths = own
     .map((ring) => new Path(mapPoints(toLocal, ring).data, shape.closed))
     .filter((path) => path.length > 0)
-    .sort((a, b) => b.length - a.length)
+    .sort((a, b) => (Math.abs(b.length - a.length) > 1e-9 ? b.length - a.length : 0))
     .slice(0, MAX_RINGS);
   const length = paths.reduce((sum, path) => sum + path.length, 0);
   const centre = [0, 1].map((axis) =>

@@ -19,7 +19,7 @@ const SMOOTHING_WIDTH = 0.25;
 const TANGENT_WIDTH = 0.7;
 
 /** Shares out `count` by length. A ring too short for a whole sample gets none. */
-function allot(rings: readonly BoundaryRing[], count: number): number[] {
+export function allot(rings: readonly BoundaryRing[], count: number): number[] {
   let length = rings.reduce((sum, ring) => sum + ring.path.length, 0);
   let left = count;
   return rings.map(({ path }, index) => {

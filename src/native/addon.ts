@@ -39,6 +39,12 @@ export interface Jobs extends RegistrationJobs {
     },
     { measures: Float32Array } & PairDetails,
   ];
+  /** `measures` has a bit for each that will be wanted: see cpp/ordered/figure.hpp. */
+  describeFigures: [{ sketches: Int16Array; measures: number }, { shapes: Handle }];
+  /** For each pair: every measure as the shapes are, and again with one mirrored. */
+  measureFigures: [PairBlock, { measures: Float32Array }];
+  fitFigures: [PairBlock & { mirrored: boolean }, Record<'from' | 'to' | 'weights' | 'affine', Float32Array>];
+  signSketches: [{ sketches: Int16Array }, { signatures: Uint8Array }];
 }
 
 /** Calls that return at once. */

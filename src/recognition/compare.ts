@@ -1,7 +1,7 @@
 import { Shape, type ShapeLike } from '../geometry/shape.js';
 import { Crew, release } from '../native/crew.js';
 import { about } from '../support/errors.js';
-import { Block, type Comparison } from './matcher.js';
+import { Block, type Comparison, prepareAll } from './matcher.js';
 import { type MatchOptions, matcherFor } from './methods.js';
 
 /** How alike two shapes are, and how the first maps onto the second. */
@@ -16,7 +16,7 @@ export async function compare(
     about('template', () => Shape.from(template)),
   ];
   return Crew.run(options, async (crew) => {
-    const batch = await matcher.describe(crew, shapes);
+    const batch = await matcher.describe(crew, await prepareAll(crew, matcher, shapes));
     try {
       const pair = new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 });
       const comparison = await matcher.compare(crew, pair);

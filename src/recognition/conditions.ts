@@ -1,6 +1,6 @@
 // The four conditions of the paper's equation 2, numbered from 0 for (i) to 3 for (iv).
 import { framesOppose } from '../geometry/shape.js';
-import type { Prepared } from './matcher.js';
+import type { Prepared } from './prepared.js';
 
 const CONDITIONS = 4;
 const REVERSED = 1;

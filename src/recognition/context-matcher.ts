@@ -5,14 +5,8 @@ import type { Jobs } from '../native/addon.js';
 import type { Crew } from '../native/crew.js';
 import { alignment } from './alignment.js';
 import { allowedConditions, cheapestCondition, isMirrored } from './conditions.js';
-import {
-  type Batch,
-  type Block,
-  type Comparison,
-  type Matcher,
-  type Prepared,
-  prepare,
-} from './matcher.js';
+import type { Batch, Block, Comparison, Matcher } from './matcher.js';
+import { type Prepared, prepare } from './prepared.js';
 import type { Settings } from './settings.js';
 
 const ASSIGNMENT = 0;
@@ -54,8 +48,9 @@ function measuresOf(measures: Float32Array, pair: number): Measures {
   };
 }
 
-export class ContextMatcher implements Matcher {
+export class ContextMatcher implements Matcher<Prepared> {
   readonly batchSize: number;
+  readonly symmetric = false;
   readonly #score: Score;
   readonly #settings: Settings;
   readonly #mirror: boolean;
@@ -69,16 +64,11 @@ export class ContextMatcher implements Matcher {
     this.#mirror = mirror;
   }
 
-  async describe(crew: Crew, inputs: Iterable<Shape>): Promise<Batch> {
-    const shapes: Prepared[] = [];
-    for (const shape of inputs) {
-      shapes.push(prepare(shape, this.#settings.points));
-      await crew.breathe();
-    }
-    return this.describePrepared(crew, shapes);
+  prepare(shape: Shape): Prepared {
+    return prepare(shape, this.#settings.points);
   }
 
-  async describePrepared(crew: Crew, shapes: Prepared[]): Promise<Batch> {
+  async describe(crew: Crew, shapes: Prepared[]): Promise<Batch<Prepared>> {
     const settings = this.#settings;
     const size = SAMPLE_SIZE * settings.points;
     const samples = new Float32Array(shapes.length * size);
@@ -86,7 +76,7 @@ export class ContextMatcher implements Matcher {
     return { shapes, handle: (await crew.call('describeContexts', { samples, settings })).shapes };
   }
 
-  async distances(crew: Crew, block: Block): Promise<Float32Array> {
+  async distances(crew: Crew, block: Block<Prepared>): Promise<Float32Array> {
     const conditions = await this.#chooseConditions(crew, block);
     const { measures } = await this.#fit(crew, block, conditions, false);
     return new Float32Array(block.size).map((_, pair) =>
@@ -94,7 +84,7 @@ export class ContextMatcher implements Matcher {
     );
   }
 
-  async compare(crew: Crew, block: Block): Promise<Comparison> {
+  async compare(crew: Crew, block: Block<Prepared>): Promise<Comparison> {
     const [[query], [template]] = [block.queries, block.templates];
     const conditions = await this.#chooseConditions(crew, block);
     const fit = await this.#fit(crew, block, conditions, true);
@@ -108,15 +98,15 @@ export class ContextMatcher implements Matcher {
     };
   }
 
-  async #chooseConditions(crew: Crew, block: Block): Promise<Uint8Array> {
-    const allowed = block.bytePerPair((a, b) => allowedConditions(a, b, this.#mirror));
+  async #chooseConditions(crew: Crew, block: Block<Prepared>): Promise<Uint8Array> {
+    const allowed = block.perPair(new Uint8Array(block.size), (a, b) => allowedConditions(a, b, this.#mirror));
     const { costs } = await crew.call('conditionCosts', { ...block.native, allowed });
-    return block.bytePerPair((a, b, pair) => cheapestCondition(costs, pair, a, b));
+    return block.perPair(new Uint8Array(block.size), (a, b, pair) => cheapestCondition(costs, pair, a, b));
   }
 
   #fit(
     crew: Crew,
-    block: Block,
+    block: Block<Prepared>,
     conditions: Uint8Array,
     detailed: boolean,
   ): Promise<Jobs['fitPairs'][1]> {

@@ -2,7 +2,7 @@ import type { ShapeLike } from '../geometry/shape.js';
 import { Crew, release } from '../native/crew.js';
 import { checkLimit, type LimitOptions } from '../support/limits.js';
 import { type Range, ranges } from '../support/task.js';
-import { type Batch, Block, type Matcher } from './matcher.js';
+import { type Batch, Block, type Matcher, prepareAll } from './matcher.js';
 import { type MatchOptions, matcherFor } from './methods.js';
 import { ShapeList } from './shape-list.js';
 
@@ -38,7 +38,7 @@ async function eachBatch(
   visit: (batch: Batch, start: number) => Promise<void>,
 ): Promise<void> {
   for (const range of ranges(shapes.length, matcher.batchSize)) {
-    const batch = await matcher.describe(crew, shapes.slice(range));
+    const batch = await matcher.describe(crew, await prepareAll(crew, matcher, shapes.slice(range)));
     try {
       await visit(batch, range.start);
     } finally {

@@ -1,11 +1,9 @@
 // What a method must offer to `compare` and `distanceMatrix`.
-import { boundaryOf } from '../geometry/boundary.js';
-import { type Outline, sampleOutline } from '../geometry/outline.js';
-import type { Frame, Shape } from '../geometry/shape.js';
+import type { Shape } from '../geometry/shape.js';
 import type { PairBlock } from '../native/addon.js';
 import type { Crew } from '../native/crew.js';
 import type { Handle } from '../native/handle.js';
-import type { Range } from '../support/task.js';
+import type { Range, Task } from '../support/task.js';
 import type { Transform } from '../transform/transform.js';
 
 export interface PointMatch {
@@ -28,34 +26,24 @@ export interface Comparison {
   matches: PointMatch[];
 }
 
-export interface Prepared extends Outline {
-  frame?: Frame;
-  oriented: boolean;
-}
-
-export function prepare(shape: Shape, points: number): Prepared {
-  const boundary = boundaryOf(shape);
-  return { ...sampleOutline(boundary, points), frame: shape.frame, oriented: boundary.oriented };
-}
-
 /** Shapes whose descriptors are in the addon, until `handle` is released. */
-export interface Batch {
+export interface Batch<Prepared = unknown> {
   shapes: Prepared[];
   handle: Handle;
 }
 
-export interface Run extends Range {
-  batch: Batch;
+export interface Run<Prepared> extends Range {
+  batch: Batch<Prepared>;
 }
 
 /** Every query against every template. Arrays over its pairs go one query after another. */
-export class Block {
+export class Block<Prepared = unknown> {
   readonly queries: Prepared[];
   readonly templates: Prepared[];
   readonly size: number;
   readonly native: PairBlock;
 
-  constructor(rows: Run, columns: Run) {
+  constructor(rows: Run<Prepared>, columns: Run<Prepared>) {
     this.queries = rows.batch.shapes.slice(rows.start, rows.end);
     this.templates = columns.batch.shapes.slice(columns.start, columns.end);
     this.size = this.queries.length * this.templates.length;
@@ -65,21 +53,33 @@ export class Block {
     };
   }
 
-  bytePerPair(byteOf: (query: Prepared, template: Prepared, pair: number) => number): Uint8Array {
-    const values = new Uint8Array(this.size);
+  /** Fills `values`. */
+  perPair<Values extends Uint8Array | Float32Array>(values: Values, make: (query: Prepared, template: Prepared, pair: number) => number): Values {
     let pair = 0;
     for (const query of this.queries) {
-      for (const template of this.templates) values[pair] = byteOf(query, template, pair++);
+      for (const template of this.templates) values[pair] = make(query, template, pair++);
     }
     return values;
   }
 }
 
-export interface Matcher {
+export interface Matcher<Prepared = unknown> {
   /** How many shapes may be described at once within a modest, fixed amount of memory. */
   readonly batchSize: number;
-  describe(crew: Crew, shapes: Iterable<Shape>): Promise<Batch>;
-  distances(crew: Crew, block: Block): Promise<Float32Array>;
+  /** Whether a query and a template may change places, with no effect on the distance. */
+  readonly symmetric: boolean;
+  prepare(shape: Shape): Prepared;
+  describe(crew: Crew, shapes: Prepared[]): Promise<Batch<Prepared>>;
+  distances(crew: Crew, block: Block<Prepared>): Promise<Float32Array>;
   /** The whole result, for a block of one pair. */
-  compare(crew: Crew, block: Block): Promise<Comparison>;
+  compare(crew: Crew, block: Block<Prepared>): Promise<Comparison>;
+}
+
+export async function prepareAll<Prepared>(task: Task, matcher: Matcher<Prepared>, shapes: Iterable<Shape>): Promise<Prepared[]> {
+  const prepared: Prepared[] = [];
+  for (const shape of shapes) {
+    prepared.push(matcher.prepare(shape));
+    await task.breathe();
+  }
+  return prepared;
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Shape, ShapefitError } from '../../dist/index.js';
 import { Crew, callNative, release } from '../../dist/native/crew.js';
-import { prepare } from '../../dist/recognition/matcher.js';
+import { prepare } from '../../dist/recognition/prepared.js';
 import { readSettings } from '../../dist/recognition/settings.js';
 import { modelOf } from '../../dist/registration/models.js';
 import { blob } from '../support/figures.js';

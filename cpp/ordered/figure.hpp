@@ -1,0 +1,174 @@
+#pragma once
+// A shape in all its views, and the raw measures of how two such figures differ.
+
+#include <Eigen/Core>
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "ordered/cyclic_alignment.hpp"
+#include "ordered/heights.hpp"
+#include "ordered/inner_distance.hpp"
+#include "ordered/morphology.hpp"
+#include "recognition/correntropy.hpp"
+
+namespace shapefit {
+
+/// What the library makes of a shape: see src/recognition/sketch.ts.
+struct Sketch {
+  static constexpr int kLoopPoints = 384;
+  static constexpr int kHolePoints = 64;
+  static constexpr int kHeader = 4;
+  static constexpr int kSize = kHeader + 2 * (kLoopPoints + kHolePoints);
+  static constexpr float kUnit = 4096;
+
+  bool solid;
+  Loop loop;
+  Points<2> holes;
+
+  explicit Sketch(std::span<const int16_t> values) : solid(values[0] != 0) {
+    using Pairs = Eigen::Matrix<int16_t, kLoopPoints + kHolePoints, 2, Eigen::RowMajor>;
+    const Eigen::Map<const Pairs> points(&values[kHeader]);
+    loop = points.topRows(kLoopPoints).cast<float>() / kUnit;
+    holes = points.bottomRows(values[1] == 0 ? 0 : kHolePoints).cast<float>() / kUnit;
+  }
+};
+
+enum Measure : uint8_t {
+  kOutline, kInner, kClosed, kHull, kCore,  // the costs of these views
+  kCorrentropy,
+  kHoles,  // the share of the holes' edges that has no counterpart
+  kMeasures
+};
+inline constexpr int kViews = kCorrentropy;
+using Measures = std::array<float, kMeasures>;
+
+struct Figure {
+  std::array<View, kViews> views;  // those that were not asked for are empty
+  View with_holes;
+  Points<2> holes;
+  float perimeter = 0;
+
+  Figure() = default;
+
+  /// `wanted` has a bit for each measure.
+  Figure(const Sketch& sketch, unsigned wanted) {
+    const auto wants = [&](Measure measure) { return (wanted >> measure & 1) != 0; };
+    const auto by_heights = [](const Loop& loop) { return View(loop, heights_of(loop)); };
+    const Loop plain = every(sketch.loop, 4);
+    perimeter = lengths(rolled(plain, 1) - plain).sum();
+    if (wants(kOutline)) views[kOutline] = by_heights(every(sketch.loop, 3));
+    if (wants(kInner)) views[kInner] = View(plain, inner_contexts(plain, sketch.solid));
+    if (wants(kClosed) || wants(kHull) || wants(kCore)) {
+      const Loop fine = every(sketch.loop, 2);
+      const TouchingBalls balls(fine);
+      const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
+      if (wants(kClosed)) views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
+      if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
+      if (wants(kCore)) views[kCore] = by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
+    }
+    if (wants(kHoles) && sketch.holes.rows() > 0) {
+      holes = sketch.holes;
+      with_holes = seeing_holes(every(sketch.loop, 6));
+    }
+  }
+
+ private:
+  /// A round rim says nothing of how it is turned, but the holes that its points see do.
+  [[nodiscard]] View seeing_holes(const Loop& rim) const {
+    Bearings bearings(rim.rows(), holes.rows());
+    for (int hole = 0; hole < holes.rows(); ++hole) {
+      bearings.x.col(hole) = holes(hole, 0) - rim.col(0).array();
+      bearings.y.col(hole) = holes(hole, 1) - rim.col(1).array();
+    }
+    bearings.distances = (bearings.x.square() + bearings.y.square()).sqrt();
+    const Features own = heights_of(rim);
+    const Features seen = polar_histograms(bearings, tangents_of(rim));
+    Features both(rim.rows(), own.cols() + seen.cols());
+    both << own / 2, seen;
+    return {rim, both};
+  }
+};
+
+/// Matched points of two figures, and the affine map from the first's to the second's.
+struct FigureFit {
+  Points<2> from;
+  Points<2> to;
+  Eigen::VectorXf weights;
+  Affine2 affine = Affine2::Zero();
+};
+
+class FigureMatcher {
+ public:
+  /// For the shapes as they are, and with one mirrored. Their order has no effect.
+  std::array<Measures, 2> measure(const Figure& one, const Figure& other, unsigned wanted) {
+    const bool swapped = other.perimeter < one.perimeter;
+    const Figure& first = swapped ? other : one;
+    const Figure& second = swapped ? one : other;
+    std::array<Measures, 2> measures{};
+    for (int view = 0; view < kViews; ++view) {
+      if ((wanted >> view & 1) == 0) continue;
+      const bool fitted = view == kInner && (wanted >> kCorrentropy & 1) != 0;
+      const auto alignments = aligner_.align(first.views[view], second.views[view], steps_of(view), fitted);
+      for (int side = 0; side < 2; ++side) {
+        measures[side][view] = alignments[side].cost;
+        if (fitted) measures[side][kCorrentropy] = fit_matches(first.views[view], second.views[view], alignments[side], side == 1, kQuickFit).weights.mean();
+      }
+    }
+    if (first.holes.rows() > 0 && second.holes.rows() > 0) {
+      const auto alignments = aligner_.align(first.with_holes, second.with_holes, kHeightSteps, true);
+      for (int side = 0; side < 2; ++side) {
+        const Affine2 map = fit_matches(first.with_holes, second.with_holes, alignments[side], side == 1, kQuickFit).affine;
+        measures[side][kHoles] = unmatched(apply(map, first.holes), second.holes);
+      }
+    } else if (first.holes.rows() + second.holes.rows() > 0) {
+      measures[0][kHoles] = measures[1][kHoles] = 1;
+    }
+    return measures;
+  }
+
+  /// By the view whose matches one affine map explains best. Holes come first, where both have some.
+  FigureFit fit(const Figure& query, const Figure& other, bool mirrored) {
+    FigureFit best;
+    float most = -1;
+    const auto consider = [&](const View& from, const View& to, StepCosts steps, float preference) {
+      if (from.size() == 0 || to.size() == 0) return;
+      const Alignment alignment = aligner_.align(from, to, steps, true)[mirrored ? 1 : 0];
+      FigureFit fit = fit_matches(from, to, alignment, mirrored, kFullFit);
+      if (fit.weights.mean() + preference <= most) return;
+      most = fit.weights.mean() + preference;
+      best = std::move(fit);
+    };
+    consider(query.with_holes, other.with_holes, kHeightSteps, 0.1F);
+    for (const int view : {kOutline, kInner}) consider(query.views[view], other.views[view], steps_of(view), 0);
+    return best;
+  }
+
+ private:
+  static constexpr float kWidth = 0.1F;
+  static constexpr AffineSettings kFullFit{.width = 0.7F, .annealing = 0.8F, .annealing_iterations = 10, .iterations = 20};
+  static constexpr StepCosts kHeightSteps{.toll = 30, .cap = 90};
+  static constexpr StepCosts kInnerSteps{.toll = 15, .cap = 75};
+  static constexpr AffineSettings kQuickFit{.width = 0.7F, .annealing = 0.55F, .annealing_iterations = 3, .iterations = 4};
+
+  static StepCosts steps_of(int view) { return view == kInner ? kInnerSteps : kHeightSteps; }
+
+  static FigureFit fit_matches(const View& first, const View& second, const Alignment& alignment, bool mirrored, const AffineSettings& settings) {
+    FigureFit fit{.from = first.loop(), .to = second.loop()(alignment.partners, Eigen::all), .weights = {}};
+    fit.affine = fit_affine(fit.from, fit.to, mirrored, settings);
+    fit.weights = correntropy(apply(fit.affine, fit.from), fit.to, kWidth);
+    return fit;
+  }
+
+  static float unmatched(const Points<2>& a, const Points<2>& b) {
+    Eigen::ArrayXXf squared(a.rows(), b.rows());
+    for (int point = 0; point < b.rows(); ++point)
+      squared.col(point) = (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
+    const auto far = [](const Eigen::ArrayXf& nearest) { return (nearest / (nearest + kWidth * kWidth)).mean(); };
+    return (far(squared.rowwise().minCoeff()) + far(squared.colwise().minCoeff().transpose())) / 2;
+  }
+
+  CyclicAligner aligner_;
+};
+
+}  // namespace shapefit

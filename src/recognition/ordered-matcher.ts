@@ -1,0 +1,85 @@
+// The methods that align two outlines in order: `inner-distance`, and `fused`.
+import { compose, identity, invert, type Matrix, mapPoints } from '../geometry/matrix.js';
+import { PointSet } from '../geometry/point-set.js';
+import { type Frame, framesOppose, type Shape } from '../geometry/shape.js';
+import type { Crew } from '../native/crew.js';
+import { Transform } from '../transform/transform.js';
+import { affineOf } from './alignment.js';
+import type { Batch, Block, Comparison, Matcher } from './matcher.js';
+import { MEASURES, type OrderedScore } from './ordered-scores.js';
+import { SKETCH_SIZE, sketchOf } from './sketch.js';
+
+/** A sketch from an index has no `toUnit`, which only `compare` needs. */
+export interface Sketched {
+  values: Int16Array;
+  frame?: Frame;
+  toUnit?: Matrix;
+}
+
+/** Mirroring must win by this much, or a symmetric shape is mirrored by chance. */
+const MIRROR_MARGIN = 0.02;
+
+export function packSketches(shapes: readonly Sketched[]): Int16Array {
+  const sketches = new Int16Array(shapes.length * SKETCH_SIZE);
+  for (const [index, { values }] of shapes.entries()) sketches.set(values, index * SKETCH_SIZE);
+  return sketches;
+}
+
+export class OrderedMatcher implements Matcher<Sketched> {
+  readonly batchSize = 320;
+  readonly symmetric = true;
+  readonly #score: OrderedScore;
+  readonly #mirror: boolean;
+
+  constructor(score: OrderedScore, mirror: boolean) {
+    this.#score = score;
+    this.#mirror = mirror;
+  }
+
+  prepare(shape: Shape): Sketched {
+    return { ...sketchOf(shape), frame: shape.frame };
+  }
+
+  async describe(crew: Crew, shapes: Sketched[]): Promise<Batch<Sketched>> {
+    const measures = this.#score.measures.reduce((bits, name) => bits | (1 << MEASURES.indexOf(name)), 0);
+    const described = await crew.call('describeFigures', { sketches: packSketches(shapes), measures });
+    return { shapes, handle: described.shapes };
+  }
+
+  async distances(crew: Crew, block: Block<Sketched>): Promise<Float32Array> {
+    const { measures } = await crew.call('measureFigures', block.native);
+    return block.perPair(new Float32Array(block.size), (query, template, pair) => {
+      const [plain, mirrored] = this.#bothWays(measures, pair, query, template);
+      return Math.min(plain, mirrored);
+    });
+  }
+
+  async compare(crew: Crew, block: Block<Sketched>): Promise<Comparison> {
+    const [[query], [template]] = [block.queries, block.templates];
+    const { measures } = await crew.call('measureFigures', block.native);
+    const distances = this.#bothWays(measures, 0, query, template);
+    const mirrored = distances[1] < distances[0] - MIRROR_MARGIN * (distances[0] + 0.25);
+    const flipped = mirrored !== framesOppose(query.frame, template.frame);
+    const fit = await crew.call('fitFigures', { ...block.native, mirrored: flipped });
+
+    const [into, other] = [query, template].map(({ toUnit = identity(2) }) => toUnit);
+    const back = invert(other);
+    const from = mapPoints(invert(into), new PointSet(2, new Float64Array(fit.from)));
+    const to = mapPoints(back, new PointSet(2, new Float64Array(fit.to)));
+    const first = Number(flipped) * MEASURES.length;
+    return {
+      distance: Math.fround(Math.min(...distances)),
+      mirrored,
+      scores: Object.fromEntries(this.#score.measures.map((name) => [name, measures[first + MEASURES.indexOf(name)]])),
+      transform: new Transform({ kind: 'affine', matrix: compose(back, affineOf(fit.affine), into) }),
+      matches: Array.from(fit.weights, (weight, at) => ({ from: from.at(at), to: to.at(at), weight })),
+    };
+  }
+
+  /** The distance between the shapes as they are, and with one mirrored. */
+  #bothWays(measures: Float32Array, pair: number, query: Sketched, template: Sketched): [number, number] {
+    const opposed = Number(framesOppose(query.frame, template.frame));
+    const on = (side: number): number => this.#score.distance(measures, (2 * pair + side) * MEASURES.length, query.values, template.values);
+    return [on(opposed), this.#mirror ? on(1 - opposed) : Infinity];
+  }
+}
