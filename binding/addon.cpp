@@ -75,6 +75,11 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   define("measureFigures", on_pool(measure_figures));
   define("fitFigures", on_pool(fit_figures));
   define("signSketches", on_pool(sign_sketches));
+  define("holdSignatures", at_once(hold_signatures));
+  define("shortlistSignatures", on_pool(shortlist_signatures));
+  define("diffuse", on_pool(diffuse));
+  define("overlapWalks", on_pool(overlap_walks));
+  define("clusterPoints", on_pool(cluster_points));
   define("indexPoints", on_pool(index_points));
   define("pickPoints", on_pool(pick_points));
   define("thinPoints", on_pool(thin_points));

@@ -16,6 +16,12 @@ Job measure_figures(const Arguments& arguments);
 Job fit_figures(const Arguments& arguments);
 Job sign_sketches(const Arguments& arguments);
 
+Reply hold_signatures(const Arguments& arguments);
+Job shortlist_signatures(const Arguments& arguments);
+Job diffuse(const Arguments& arguments);
+Job overlap_walks(const Arguments& arguments);
+Job cluster_points(const Arguments& arguments);
+
 Job index_points(const Arguments& arguments);
 Job pick_points(const Arguments& arguments);
 Job thin_points(const Arguments& arguments);

@@ -2,9 +2,9 @@
 #include <span>
 #include <vector>
 
+#include "collection/signature.hpp"
 #include "entries.hpp"
 #include "ordered/figure.hpp"
-#include "ordered/signature.hpp"
 #include "pair_block.hpp"
 #include "rows.hpp"
 
@@ -47,7 +47,7 @@ Job describe_figures(const Arguments& arguments) {
 
 Job measure_figures(const Arguments& arguments) {
   return [block = FigureBlock(arguments)](const Crew& crew) -> Reply {
-    FigureMatcher matcher;
+    thread_local FigureMatcher matcher;  // its working memory is costly to clear
     std::vector<float> measures;
     measures.reserve(block.size() * 2 * kMeasures);
     for (const Figure& query : block.queries) {
@@ -73,7 +73,7 @@ Job fit_figures(const Arguments& arguments) {
 Job sign_sketches(const Arguments& arguments) {
   return [sketches = Sketches(arguments)](const Crew& crew) -> Reply {
     std::vector<uint8_t> signatures(static_cast<size_t>(sketches.count()) * kSignatureBytes);
-    sketches.for_each(crew, [&](int at, const Sketch& sketch) { sign(sketch, &signatures[static_cast<size_t>(at) * kSignatureBytes]); });
+    sketches.for_each(crew, [&](int at, const Sketch& sketch) { std::ranges::copy(signature_of(sketch), &signatures[static_cast<size_t>(at) * kSignatureBytes]); });
     return {{"signatures", std::move(signatures)}};
   };
 }

@@ -11,8 +11,9 @@ export { readPoints, readShape } from './io/read-file.js';
 export { readShapes } from './io/read-shapes.js';
 export type { Mask } from './raster/mask.js';
 export { compare } from './recognition/compare.js';
+export type { DistanceMatrix } from './recognition/all-pairs.js';
+export { type PrototypeOptions, selectPrototypes } from './collection/prototypes.js';
 export {
-  type DistanceMatrix,
   distanceMatrix,
   type MatrixOptions,
 } from './recognition/distance-matrix.js';

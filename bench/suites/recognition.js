@@ -19,7 +19,7 @@ function runOpenCv(shapes, quick) {
   if (!peer || quick) return peer;
   const labels = shapes.map((shape) => shape.label);
   const matrix = { rows: rows.length, data: peer.distances };
-  return { ...peer, correct: finish(measureRetrieval(matrix, labels, 'column')).correct };
+  return { ...peer, correct: finish(measureRetrieval(matrix, labels)).correct };
 }
 
 export async function run({ quick }) {

@@ -89,6 +89,13 @@ inline float sum(Floats lanes) {
   return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
+inline uint64_t sum(Longs lanes) {
+#if defined(__AVX2__)
+  lanes += __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1);
+#endif
+  return lanes[0] + lanes[1];
+}
+
 inline Floats sqrt(Floats lanes) {
 #if defined(__AVX2__)
   return _mm256_sqrt_ps(lanes);

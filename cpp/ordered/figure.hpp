@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "ordered/cyclic_alignment.hpp"
 #include "ordered/heights.hpp"
@@ -23,10 +24,13 @@ struct Sketch {
   static constexpr float kUnit = 4096;
 
   bool solid;
+  float hole_share;
+  uint32_t checksum = 0;
   Loop loop;
   Points<2> holes;
 
-  explicit Sketch(std::span<const int16_t> values) : solid(values[0] != 0) {
+  explicit Sketch(std::span<const int16_t> values) : solid(values[0] != 0), hole_share(std::abs(static_cast<float>(values[1])) / kUnit) {
+    for (int at = 0; at < kSize; ++at) checksum += static_cast<uint32_t>(values[at] * (2 * at + 1));
     using Pairs = Eigen::Matrix<int16_t, kLoopPoints + kHolePoints, 2, Eigen::RowMajor>;
     const Eigen::Map<const Pairs> points(&values[kHeader]);
     loop = points.topRows(kLoopPoints).cast<float>() / kUnit;
@@ -47,7 +51,7 @@ struct Figure {
   std::array<View, kViews> views;  // those that were not asked for are empty
   View with_holes;
   Points<2> holes;
-  float perimeter = 0;
+  std::pair<float, uint32_t> rank;  // orders a pair, so that it is measured in one way only
 
   Figure() = default;
 
@@ -56,7 +60,7 @@ struct Figure {
     const auto wants = [&](Measure measure) { return (wanted >> measure & 1) != 0; };
     const auto by_heights = [](const Loop& loop) { return View(loop, heights_of(loop)); };
     const Loop plain = every(sketch.loop, 4);
-    perimeter = lengths(rolled(plain, 1) - plain).sum();
+    rank = {lengths(rolled(plain, 1) - plain).sum(), sketch.checksum};
     if (wants(kOutline)) views[kOutline] = by_heights(every(sketch.loop, 3));
     if (wants(kInner)) views[kInner] = View(plain, inner_contexts(plain, sketch.solid));
     if (wants(kClosed) || wants(kHull) || wants(kCore)) {
@@ -102,7 +106,7 @@ class FigureMatcher {
  public:
   /// For the shapes as they are, and with one mirrored. Their order has no effect.
   std::array<Measures, 2> measure(const Figure& one, const Figure& other, unsigned wanted) {
-    const bool swapped = other.perimeter < one.perimeter;
+    const bool swapped = other.rank < one.rank;
     const Figure& first = swapped ? other : one;
     const Figure& second = swapped ? one : other;
     std::array<Measures, 2> measures{};

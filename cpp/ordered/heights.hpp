@@ -22,24 +22,27 @@ inline Features heights_of(const Loop& loop) {
   Eigen::ArrayXf weights(2 * kStretches);
   for (int stretch = 0, near = 0; stretch < kStretches; ++stretch) {
     const int longest = count / 2 - 1;
-    const int far = std::max(near + 1, static_cast<int>(std::lround(longest * std::pow((stretch + 1.0) / kStretches, 1.5))));
+    const double share = (stretch + 1.0) / kStretches;
+    const int far = std::max(near + 1, static_cast<int>(std::lround(longest * share * std::sqrt(share))));
     const auto middle = static_cast<float>(near + far + 1) / 2;
     for (const bool behind : {false, true}) {
       const int from = count / 2 + (behind ? -far - 1 : near);
       const auto offsets = [&](int axis) {
-        return (sums.col(axis).segment(from + far - near, count) - sums.col(axis).segment(from, count)).array() / (far - near) - loop.col(axis).array();
+        return (sums.col(axis).segment(from + far - near, count) - sums.col(axis).segment(from, count)).array() * (1.0F / static_cast<float>(far - near)) - loop.col(axis).array();
       };
       const int place = feature_at(stretch, behind);
       auto heights = features.col(place);
       heights = tangents.col(0).array() * offsets(1) - tangents.col(1).array() * offsets(0);
       // Each scale counts by its own spread. The floor keeps a straight line's noise small.
-      heights /= std::sqrt(heights.square().mean() + 4e-5F);
+      heights *= 1 / std::sqrt(heights.square().mean() + 4e-5F);
       weights[place] = 1 / std::sqrt(middle);
     }
     near = far;
   }
   constexpr float kUsualGap = 0.8F;
-  return 128 + features.rowwise() * (weights * (kUsualCost / kUsualGap / weights.sum())).transpose();
+  weights *= kUsualCost / kUsualGap / weights.sum();
+  for (int place = 0; place < weights.size(); ++place) features.col(place) = 128 + features.col(place) * weights[place];
+  return features;
 }
 
 }  // namespace shapefit

@@ -32,17 +32,18 @@ class View {
       : loop_(std::move(loop)), groups_(static_cast<int>(features.cols()) / kGroup), words_(3UL * size() * groups_) {
     const int count = size();
     const int stride = count / kStarts;
-    const Eigen::ArrayXXi bytes = (features.max(0).min(255) + 0.5F).cast<int>();
+    std::vector<uint64_t> words(count);
     for (int group = 0; group < groups_; ++group) {
+      pack(features, group, words);
       for (int point = 0; point < count; ++point) {
-        uint64_t word = 0;
-        for (int byte = 0; byte < kGroup; ++byte) word |= static_cast<uint64_t>(bytes(point, group * kGroup + byte)) << 8 * byte;
-        words_[point * groups_ + group] = word;
-        words_[(count + mirror_of(point)) * groups_ + group] = __builtin_bswap64(word);
+        words_[point * groups_ + group] = words[point];
+        words_[(count + mirror_of(point)) * groups_ + group] = __builtin_bswap64(words[point]);
+      }
+      for (int start = 0; start < kStarts; ++start) {
         // Four vectors of sums, shifted into one of 16-bit lanes, come out in the order of starts.
-        const int start = point / stride;
         const int lane = start % kShortLanes;
-        words_[2 * count * groups_ + (point % stride * groups_ + group) * kStarts + start - lane + lane % 4 * kLongLanes + lane / 4] = word;
+        uint64_t* column = &words_[2 * count * groups_ + group * kStarts + start - lane + lane % 4 * kLongLanes + lane / 4];
+        for (int offset = 0; offset < stride; ++offset, column += groups_ * kStarts) *column = words[start * stride + offset];
       }
     }
   }
@@ -58,6 +59,19 @@ class View {
   [[nodiscard]] const uint64_t* columns(int offset) const { return &words_[(2 * size() + offset * kStarts) * groups_]; }
 
  private:
+  /// One group's features as the bytes of a word for each point.
+  static void pack(const Features& features, int group, std::vector<uint64_t>& words) {
+    for (int first = 0; first < features.rows(); first += kFloatLanes) {
+      std::array<Ints, 2> halves{};
+      for (int byte = 0; byte < kGroup; ++byte) {
+        const Floats value = min(max(load(&features(first, group * kGroup + byte)), Floats{}), floats(255));
+        halves[byte / 4] |= __builtin_convertvector(value + 0.5F, Ints) << byte % 4 * 8;
+      }
+      for (int lane = 0; lane < kFloatLanes; ++lane)
+        words[first + lane] = static_cast<uint32_t>(halves[0][lane]) | static_cast<uint64_t>(halves[1][lane]) << 32;
+    }
+  }
+
   Loop loop_;
   int groups_ = 0;
   std::vector<uint64_t> words_;

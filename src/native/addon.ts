@@ -1,5 +1,6 @@
 // What the addon offers. binding/entries.hpp is the other side.
 import type { Range } from '../support/task.js';
+import type { CollectionJobs } from './collection-jobs.js';
 import type { Handle } from './handle.js';
 import type { RegistrationJobs } from './registration-jobs.js';
 
@@ -25,7 +26,7 @@ export interface PairDetails {
 }
 
 /** Calls that run on the pool: their arguments and their replies. */
-export interface Jobs extends RegistrationJobs {
+export interface Jobs extends RegistrationJobs, CollectionJobs {
   describeContexts: [{ samples: Float32Array; settings: Settings }, { shapes: Handle }];
   /** `allowed` has a bit for each condition to try. The others cost Infinity. */
   conditionCosts: [PairBlock & { allowed: Uint8Array }, { costs: Float32Array }];
@@ -44,7 +45,6 @@ export interface Jobs extends RegistrationJobs {
   /** For each pair: every measure as the shapes are, and again with one mirrored. */
   measureFigures: [PairBlock, { measures: Float32Array }];
   fitFigures: [PairBlock & { mirrored: boolean }, Record<'from' | 'to' | 'weights' | 'affine', Float32Array>];
-  signSketches: [{ sketches: Int16Array }, { signatures: Uint8Array }];
 }
 
 /** Calls that return at once. */
@@ -52,6 +52,7 @@ export interface Calls {
   hireCrew: [{ threads: number; cores: number }, { crew: Handle }];
   cancel: [{ crew: Handle }, unknown];
   release: [{ handle: Handle }, unknown];
+  holdSignatures: [{ signatures: Uint8Array; ids: Int32Array; labels: Int32Array }, { handle: Handle }];
   applyWarp: [
     {
       basis: number;

@@ -1,6 +1,7 @@
 import { Shape, type ShapeLike } from '../geometry/shape.js';
-import { Crew, release } from '../native/crew.js';
+import { Crew } from '../native/crew.js';
 import { about } from '../support/errors.js';
+import { withBatch } from './all-pairs.js';
 import { Block, type Comparison, prepareAll } from './matcher.js';
 import { type MatchOptions, matcherFor } from './methods.js';
 
@@ -15,15 +16,12 @@ export async function compare(
     about('query', () => Shape.from(query)),
     about('template', () => Shape.from(template)),
   ];
-  return Crew.run(options, async (crew) => {
-    const batch = await matcher.describe(crew, await prepareAll(crew, matcher, shapes));
-    try {
+  return Crew.run(options, async (crew) =>
+    withBatch(crew, matcher, await prepareAll(crew, matcher, shapes), async (batch) => {
       const pair = new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 });
       const comparison = await matcher.compare(crew, pair);
       crew.report(1, 1);
       return comparison;
-    } finally {
-      release(batch.handle);
-    }
-  });
+    }),
+  );
 }

@@ -8,13 +8,14 @@ import { ShapeList } from './shape-list.js';
 
 export interface Evaluation extends Retrieval {
   method: Method;
+  reranked: boolean;
   shapes: number;
   classes: number;
 }
 
 export function labelsOf(shapes: readonly ShapeLike[]): string[] {
   const list = new ShapeList('shapes', shapes);
-  return Array.from(list.slice({ start: 0, end: list.length }), ({ name, label }, index) => {
+  return Array.from(list.slice(), ({ name, label }, index) => {
     if (label !== undefined) return label;
     throw new ShapefitError(
       'INVALID_ARGUMENT',
@@ -36,7 +37,7 @@ export async function evaluate(
     throw new ShapefitError('INVALID_ARGUMENT', 'expected a class of two shapes, but got none');
   }
   const matrix = await distanceMatrix(shapes, { ...options, against: undefined });
-  // The paper makes each shape in turn the template.
-  const retrieval = await task.run(measureRetrieval(matrix, labels, 'column'));
-  return { method: options.method ?? DEFAULT_METHOD, shapes: labels.length, classes, ...retrieval };
+  // The paper, whose methods alone are not symmetric, makes each shape in turn the template.
+  const retrieval = await task.run(measureRetrieval(matrix, labels));
+  return { method: options.method ?? DEFAULT_METHOD, reranked: options.rerank ?? false, shapes: labels.length, classes, ...retrieval };
 }

@@ -1,6 +1,6 @@
 // The field's measures of how well distances bring shapes of one class together.
 import type { Steps } from '../support/task.js';
-import type { DistanceMatrix } from './distance-matrix.js';
+import type { DistanceMatrix } from './all-pairs.js';
 
 export interface Retrieval {
   /** For the 1st, 2nd, ... nearest other shape: how many shapes find their own class there. */
@@ -16,13 +16,10 @@ export interface Retrieval {
   confusions: { label: string; takenFor: string; count: number }[];
 }
 
-/** A ranking goes along a query's row, or down a template's column. */
-export type RankBy = 'row' | 'column';
-
+/** Ranks down each shape's column. */
 export function* measureRetrieval(
   { data, rows: size }: DistanceMatrix,
   labels: readonly string[],
-  rankBy: RankBy,
 ): Steps<Retrieval> {
   const classSizes = new Map<string, number>();
   for (const label of labels) classSizes.set(label, (classSizes.get(label) ?? 0) + 1);
@@ -32,7 +29,7 @@ export function* measureRetrieval(
 
   for (const [shape, label] of labels.entries()) {
     const distanceTo = (other: number): number =>
-      rankBy === 'row' ? data[shape * size + other] : data[other * size + shape];
+      data[other * size + shape];
     // A tie counts against the method, whatever order the shapes came in.
     const isClassmate = (other: number): number => Number(labels[other] === label);
     const nearest = [...labels.keys()]

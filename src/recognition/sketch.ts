@@ -1,5 +1,5 @@
 // What the ordered methods keep of a shape: a loop round its parts, and points on its holes, in
-// 16-bit integers. An index stores this, so a change here needs a new SKETCH_VERSION.
+// 16-bit integers. An index stores this, so a change here needs a new format version.
 import { type BoundaryRing, boundaryOf } from '../geometry/boundary.js';
 import { compose, type Matrix } from '../geometry/matrix.js';
 import { allot } from '../geometry/outline.js';
@@ -7,7 +7,6 @@ import { Path } from '../geometry/path.js';
 import type { Shape } from '../geometry/shape.js';
 import { tourOf } from '../geometry/tour.js';
 
-export const SKETCH_VERSION = 1;
 const LOOP_POINTS = 384;
 const HOLE_POINTS = 64;
 /** The places of the header's fields. cpp/ordered/figure.hpp reads the first two. */
@@ -24,6 +23,8 @@ export interface Sketch {
 
 /** The area of the holes, as a share of all that the outer rings enclose. */
 export const holeShare = (values: Int16Array): number => values[HOLES] / UNIT;
+/** Without the points on holes, where there are none. */
+export const trimmed = (values: Int16Array): Int16Array => values[HOLES] ? values : values.subarray(0, HEADER + 2 * LOOP_POINTS);
 /** From about 5 for a disc to 30 and more for a comb. */
 export const perimeterOf = (values: Int16Array): number => values[PERIMETER] / 64;
 
