@@ -12,6 +12,9 @@ export { readShapes } from './io/read-shapes.js';
 export type { Mask } from './raster/mask.js';
 export { compare } from './recognition/compare.js';
 export type { DistanceMatrix } from './recognition/all-pairs.js';
+export type { Added } from './collection/change.js';
+export type { Classification } from './collection/classify.js';
+export { type AddOptions, type ClassifyOptions, type IndexOptions, type Neighbour, type SearchOptions, ShapeIndex } from './collection/shape-index.js';
 export { type PrototypeOptions, selectPrototypes } from './collection/prototypes.js';
 export {
   distanceMatrix,

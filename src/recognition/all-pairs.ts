@@ -53,7 +53,7 @@ export async function withBatch<Prepared, T>(crew: Crew, matcher: Matcher<Prepar
 type Visit = (row: number, firstColumn: number, distances: Float32Array) => void;
 
 /** With one batch on both sides, a symmetric method visits only the upper half. */
-export function scoreTile<Prepared>(crew: Crew, matcher: Matcher<Prepared>, left: Batch<Prepared>, right: Batch<Prepared>, visit: Visit): Promise<void> {
+function scoreTile<Prepared>(crew: Crew, matcher: Matcher<Prepared>, left: Batch<Prepared>, right: Batch<Prepared>, visit: Visit): Promise<void> {
   const [rows, columns] = [left.shapes.length, right.shapes.length];
   const blocks = left === right && matcher.symmetric ? upperBlocksOf(rows) : blocksOf(rows, columns, crew.threads);
   return crew.forEach(blocks, async ([down, across]) => {
@@ -61,6 +61,13 @@ export function scoreTile<Prepared>(crew: Crew, matcher: Matcher<Prepared>, left
     const width = across.end - across.start;
     for (let row = down.start, at = 0; row < down.end; row++, at += width) visit(row, across.start, distances.subarray(at, at + width));
   });
+}
+
+/** The distances from a batch of one. */
+export async function scoreRow<Prepared>(crew: Crew, matcher: Matcher<Prepared>, query: Batch<Prepared>, templates: Batch<Prepared>): Promise<Float32Array> {
+  const row = new Float32Array(templates.shapes.length);
+  if (row.length) await scoreTile(crew, matcher, query, templates, (_, first, distances) => row.set(distances, first));
+  return row;
 }
 
 /** Describes one batch of shapes at a time, so that memory does not grow with their number. */

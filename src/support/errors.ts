@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'UNSUPPORTED_FORMAT'
   | 'MALFORMED_FILE'
   | 'AMBIGUOUS_INPUT'
+  | 'NAME_TAKEN'
   | 'LIMIT_EXCEEDED'
   | 'ADDON_UNAVAILABLE'
   | 'INTERNAL';
