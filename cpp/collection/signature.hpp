@@ -16,55 +16,70 @@ namespace shapefit {
 inline constexpr int kSignatureBytes = 256;
 using Signature = std::array<uint8_t, kSignatureBytes>;
 
-/// For each group of features: their sum, and those ahead less those behind. A mirror reverses
-/// both along the loop and negates the second, which leaves their spectra's magnitudes alone.
-inline Eigen::ArrayXXf spectra_of(const View& view, int harmonics) {
+/// How a view enters the signature. The gains were fitted to rank near shapes as `fused` does.
+struct SignaturePart {
+  int pooled;  // how many neighbouring features make one channel
+  int harmonics;
+  float level;  // a little below any channel's mean
+  float mean_gain;
+  float gain;  // of the first harmonic
+  float decay;
+};
+
+/// Two columns for each channel: the features ahead plus those behind, and less those behind. A
+/// mirror reverses both along the loop and negates the second, which leaves these magnitudes alone.
+inline Eigen::ArrayXXf spectra_of(const View& view, const SignaturePart& part) {
   const int count = view.size();
+  const int harmonics = part.harmonics;
   const Eigen::ArrayXf angles = Eigen::ArrayXf::LinSpaced(count + 1, 0, 2 * std::numbers::pi_v<float>);
   const Eigen::ArrayXf cosines = angles.cos();
   Eigen::MatrixXf waves(count, 2 * harmonics);
   for (int harmonic = 0; harmonic < harmonics; ++harmonic) {
-    for (int point = 0; point < count; ++point) {
-      waves(point, harmonic) = cosines[point * harmonic % count];
-      waves(point, harmonics + harmonic) = cosines[(point * harmonic + count / 4) % count];
+    for (int point = 0, phase = 0; point < count; ++point, phase += harmonic - (phase + harmonic < count ? 0 : count)) {
+      waves(point, harmonic) = cosines[phase];
+      waves(point, harmonics + harmonic) = cosines[std::abs(phase - count / 4)];
     }
   }
-  Eigen::MatrixXf channels = Eigen::MatrixXf::Zero(count, 2L * view.groups());
-  for (int point = 0; point < count; ++point) {
-    for (Eigen::Index group = 0; group < view.groups(); ++group) {
-      for (int feature = 0; feature < kGroup; ++feature) {
-        const auto value = static_cast<float>(view.row(point, false)[group] >> 8 * feature & 255);
-        channels(point, 2 * group) += value;
-        channels(point, 2 * group + 1) += feature < kGroup / 2 ? value : -value;
-      }
+  const int pairs = view.groups() * kGroup / 2;
+  Eigen::MatrixXf channels = Eigen::MatrixXf::Zero(count, 2 * pairs / part.pooled);
+  for (int pair = 0; pair < pairs; ++pair) {
+    const Eigen::Index channel = pair / part.pooled;
+    for (int point = 0; point < count; ++point) {
+      const float ahead = view.feature(point, feature_at(pair, false));
+      const float behind = view.feature(point, feature_at(pair, true));
+      channels(point, 2 * channel) += ahead + behind;
+      channels(point, 2 * channel + 1) += 0.7F * (ahead - behind);
     }
   }
   const Eigen::ArrayXXf sums = waves.transpose().lazyProduct(channels) / count;
   return (sums.topRows(harmonics).square() + sums.bottomRows(harmonics).square()).sqrt();
 }
 
-/// Low harmonics come first: they differ most.
+/// Low harmonics come first: they differ most. An index stores this, so a change here needs a new
+/// format version.
 inline Signature signature_of(const Sketch& sketch) {
-  struct Part {
-    int harmonics;
-    float gain;
-    float level;  // a little below any group's mean sum
-  };
-  constexpr std::array<Part, kViews> kParts{{{12, 2, 960}, {4, 1, 0}, {8, 1.3F, 960}, {8, 1, 960}, {8, 1.5F, 960}}};
+  constexpr std::array<SignaturePart, kViews> kParts{{{4, 2, 985, 0.7F, 0.7F, 1.6F},
+                                                      {2, 9, 0, 1.3F, 5, 0.7F},
+                                                      {4, 3, 985, 0.7F, 0.6F, 1.4F},
+                                                      {4, 6, 995, 1.3F, 1.9F, 1.4F},
+                                                      {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
   const Figure figure(sketch, (1 << kViews) - 1);
+  Signature signature{};
+  int filled = 0;
+  const auto append = [&](float value) { signature.at(filled++) = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F)); };
+  for (int copy = 0; copy < 2; ++copy) append(120 * std::sqrt(sketch.hole_share));
   std::array<Eigen::ArrayXXf, kViews> spectra;
   for (int view = 0; view < kViews; ++view) {
-    spectra[view] = spectra_of(figure.views[view], kParts[view].harmonics);
-    spectra[view](0, Eigen::seq(0, Eigen::last, 2)) -= kParts[view].level;
-    spectra[view] *= kParts[view].gain;
+    const SignaturePart& part = kParts[view];
+    spectra[view] = spectra_of(figure.views[view], part);
+    // Round a whole loop, as much lies ahead as behind.
+    for (int column = 0; column < spectra[view].cols(); column += 2) append(part.mean_gain * (spectra[view](0, column) - part.level));
   }
-  // The hull's mean lopsidedness says least, and gives way to the holes.
-  spectra[kHull](0, Eigen::seq(1, Eigen::last, 2)) = 300 * std::sqrt(sketch.hole_share);
-  Signature signature{};
-  for (int harmonic = 0, at = 0; at < kSignatureBytes; ++harmonic) {
-    for (const Eigen::ArrayXXf& spectrum : spectra) {
-      if (harmonic >= spectrum.rows()) continue;
-      for (const float value : spectrum.row(harmonic)) signature[at++] = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F));
+  for (int harmonic = 1; harmonic < kParts[kInner].harmonics; ++harmonic) {
+    for (int view = 0; view < kViews; ++view) {
+      if (harmonic >= kParts[view].harmonics) continue;
+      const float gain = kParts[view].gain * std::pow(static_cast<float>(harmonic), -kParts[view].decay);
+      for (const float magnitude : spectra[view].row(harmonic)) append(gain * magnitude);
     }
   }
   return signature;

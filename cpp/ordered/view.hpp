@@ -53,6 +53,7 @@ class View {
   [[nodiscard]] const Loop& loop() const { return loop_; }
   [[nodiscard]] int mirror_of(int point) const { return point == 0 ? 0 : size() - point; }
 
+  [[nodiscard]] float feature(int point, int place) const { return static_cast<float>(row(point, false)[place / kGroup] >> place % kGroup * 8 & 255); }
   /// One point's features, on the loop or on its mirror image.
   [[nodiscard]] const uint64_t* row(int point, bool mirrored) const { return &words_[((mirrored ? size() : 0) + point) * groups_]; }
   /// Group by group, the features of the points that lie `offset` after each start.

@@ -45,7 +45,7 @@ export class Database {
    */
   static async open(uri: string): Promise<Database> {
     const { default: Libsql } = await import('libsql/promise');
-    const database = new Database(new Libsql(':memory:', {}));
+    const database = new Database(new Libsql(':memory:', {}) as unknown as Connection);
     await database.exec(`ATTACH '${uri.replaceAll("'", "''")}' AS ix`);
     return database;
   }

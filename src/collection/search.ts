@@ -131,7 +131,7 @@ export class QuickFinder extends StoreFinder {
     const gapOf = new Map(Array.from(ids, (id, at) => [id, gaps[at]]));
     const candidates = await readCandidates(crew, store, this.#outlines, Array.from(ids));
     const { data } = await scoreAll(crew, this.#outlines, supplyOf([this.#sketch]), supplyOf(preparedOf(candidates) as Sketched[]));
-    const guesses = candidates.map(({ id }, at) => data[at] * (gapOf.get(id) as number));
+    const guesses = candidates.map(({ id }, at) => data[at] * Math.sqrt(1 + (gapOf.get(id) as number)));
     return least(guesses, guesses.length).map((at) => candidates[at].id);
   }
 }

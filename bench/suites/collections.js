@@ -1,0 +1,52 @@
+// Retrieval on the three labelled sets, and classification of the marine animals.
+import { distanceMatrix, readShapes, selectPrototypes } from '../../dist/index.js';
+import { Crew } from '../../dist/native/crew.js';
+import { METHODS } from '../../dist/recognition/methods.js';
+import { rerank } from '../../dist/recognition/rerank.js';
+import { measureRetrieval } from '../../dist/recognition/retrieval.js';
+import { least } from '../../dist/support/least.js';
+import { finish } from '../../dist/support/task.js';
+import { dataPath } from '../lib/data.js';
+import { report } from '../lib/report.js';
+
+const percent = (share) => `${(100 * share).toFixed(2)}%`;
+
+async function retrieval(quick) {
+  const rows = [['', 'method', 'pairwise', 're-ranked']];
+  for (const set of ['kimia99', 'kimia216', ...(quick ? [] : ['mpeg7'])]) {
+    const shapes = await readShapes(dataPath(set, 'labels.csv'));
+    const labels = shapes.map((shape) => shape.label);
+    for (const method of ['combined', 'inner-distance', 'fused'].slice(Number(set === 'mpeg7'))) {
+      const matrix = await distanceMatrix(shapes, { method });
+      const score = () => {
+        const { correct, bullseye } = finish(measureRetrieval(matrix, labels));
+        return set === 'mpeg7' ? percent(bullseye) : correct;
+      };
+      const pairwise = score();
+      await Crew.run({}, (crew) => rerank(crew, matrix, matrix));
+      rows.push([set, method, pairwise, score()]);
+    }
+  }
+  report('Correct matches (Kimia) and bullseye (MPEG-7)', rows);
+}
+
+async function marine() {
+  const templates = await readShapes(dataPath('marine/templates.csv'));
+  const queries = await readShapes(dataPath('marine/queries.csv'));
+  const rows = [['method', 'prototypes', 'by them', 'by all templates']];
+  for (const method of METHODS) {
+    const accuracy = async (against) => {
+      const { data, columns } = await distanceMatrix(queries, { against, method });
+      const nearest = (row) => against[least(data.subarray(row * columns, (row + 1) * columns), 1)[0]];
+      return percent(queries.filter(({ label }, row) => nearest(row).label === label).length / queries.length);
+    };
+    const prototypes = await selectPrototypes(templates, { clusters: 3, method });
+    rows.push([method, prototypes.length, await accuracy(prototypes), await accuracy(templates)]);
+  }
+  report('Marine animals classified, with prototypes from 3 clusters', rows);
+}
+
+export async function run({ quick }) {
+  await retrieval(quick);
+  await marine();
+}
