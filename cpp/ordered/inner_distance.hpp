@@ -4,6 +4,8 @@
 
 #include <Eigen/Core>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -56,65 +58,95 @@ class InnerPaths {
 
   int32_t& path(int from, int to) { return paths_[from * kCount + to]; }
 
-  template <class Test>
-  static Bits bits_where(Test test) {
-    Bits bits{};
-#pragma GCC unroll 24
-    for (int at = 0; at < kCount; at += kFloatLanes) bits[at / 32] |= lane_bits(test(at)) << at % 32;
-    return bits;
-  }
+  static int before(int point) { return point == 0 ? kCount - 1 : point - 1; }
 
-  static bool holds(const Bits& bits, int at) { return (bits[at / 32] >> at % 32 & 1) != 0; }
+  /// How far each point lies to the left of each edge.
+  struct Sides {
+    Eigen::ArrayXXf offsets;  // a column for each edge
+    std::array<Bits, kCount> left{};  // for each point, a bit for each edge
+    std::array<Bits, kCount> right{};
+  };
 
-  /// For each edge: how far `point` lies to its left.
-  [[nodiscard]] Floats left_of_edges(int point, int at) const {
-    return load(&units_(at, 0)) * (loop_(point, 1) - load(&loop_(at, 1))) - load(&units_(at, 1)) * (loop_(point, 0) - load(&loop_(at, 0)));
-  }
-
-  /// Whether the chord passes between the ends of any of `edges`.
-  [[nodiscard]] bool crosses(int from, int to, const Bits& edges) const {
-    const Eigen::RowVector2f chord = loop_.row(to) - loop_.row(from);
-    const float offset = chord.x() * loop_(from, 1) - chord.y() * loop_(from, 0);
-    const auto side = [&](const Points<2>& points, int at) { return chord.x() * load(&points(at, 1)) - chord.y() * load(&points(at, 0)) - offset; };
-    for (int at = 0; at < kCount; at += kFloatLanes) {
-      const uint32_t some = edges[at / 32] >> at % 32 & ((1U << kFloatLanes) - 1);
-      if (some != 0 && (some & lane_bits(side(loop_, at) * side(next_, at) < 0)) != 0) return true;
+  [[nodiscard]] Sides sides() const {
+    Sides sides{.offsets = Eigen::ArrayXXf(kCount, kCount)};
+    for (int word = 0; word < kCount / 32; ++word) {
+      for (int first = 0; first < kCount; first += kFloatLanes) {
+        Ints left{};
+        Ints right{};
+        for (int edge = 32 * word; edge < 32 * (word + 1); ++edge) {
+          const Floats offset = units_(edge, 0) * (load(&loop_(first, 1)) - loop_(edge, 1)) - units_(edge, 1) * (load(&loop_(first, 0)) - loop_(edge, 0));
+          store(&sides.offsets(first, edge), offset);
+          const auto bit = static_cast<int32_t>(1U << edge % 32);
+          left |= (offset > kSlack) & bit;
+          right |= (offset < -kSlack) & bit;
+        }
+        for (int lane = 0; lane < kFloatLanes; ++lane) {
+          sides.left[first + lane][word] = left[lane];
+          sides.right[first + lane][word] = right[lane];
+        }
+      }
     }
-    return false;
+    return sides;
+  }
+
+  /// Which of the chords from one point to a lane's worth of others cross one of `edges`.
+  [[nodiscard]] Ints crossing(const Sides& sides, int from, int first, const Bits& edges) const {
+    const Floats x = load(&loop_(first, 0)) - loop_(from, 0);
+    const Floats y = load(&loop_(first, 1)) - loop_(from, 1);
+    const Floats base = x * loop_(from, 1) - y * loop_(from, 0);
+    Ints crossed{};
+    for (int word = 0; word < kCount / 32; ++word) {
+      for (uint32_t bits = edges[word]; bits != 0; bits &= bits - 1) {
+        const int edge = 32 * word + std::countr_zero(bits);
+        const Floats beyond = load(&sides.offsets(first, edge)) * std::copysign(1.0F, sides.offsets(from, edge));
+        const Floats straddle = (x * loop_(edge, 1) - y * loop_(edge, 0) - base) * (x * next_(edge, 1) - y * next_(edge, 0) - base);
+        crossed |= (beyond < -kSlack) & (straddle < 0);
+      }
+    }
+    return crossed;
   }
 
   /// Sends each chord that leaves the shape round its edge instead, and lists the inward corners.
   void block_paths(const Eigen::ArrayXf& sizes, std::vector<int>& corners) {
-    std::array<Bits, kCount> left;
-    std::array<Bits, kCount> right;
-    std::array<bool, kCount> convex;
+    const Sides sides = this->sides();
+    std::array<int32_t, kCount> convex;
     std::array<float, kCount + 1> along{};
     for (int point = 0; point < kCount; ++point) {
-      left[point] = bits_where([&](int at) { return left_of_edges(point, at) > kSlack; });
-      right[point] = bits_where([&](int at) { return left_of_edges(point, at) < -kSlack; });
       along[point + 1] = along[point] + sizes[point];
+      convex[point] = sides.offsets((point + 1) % kCount, before(point)) > kSlack ? -1 : 0;
+      if (convex[point] == 0) corners.push_back(point);
     }
-    const auto before = [](int point) { return point == 0 ? kCount - 1 : point - 1; };
-    for (int point = 0; point < kCount; ++point) {
-      convex[point] = holds(left[(point + 1) % kCount], before(point));
-      if (!convex[point]) corners.push_back(point);
-    }
-    const auto leaves = [&](int from, int to) {
-      const bool out_ahead = holds(right[to], from);
-      const bool out_behind = holds(right[to], before(from));
-      return convex[from] ? out_ahead || out_behind : out_ahead && out_behind;
-    };
-    for (int from = 0; from < kCount; ++from) {
-      for (int to = from + 2; to < kCount; ++to) {
-        Bits between;  // the edges whose lines part the two points
-        for (size_t word = 0; word < between.size(); ++word)
-          between[word] = (left[from][word] & right[to][word]) | (right[from][word] & left[to][word]);
-        if (!leaves(from, to) && !leaves(to, from) && !crosses(from, to, between)) continue;
-        const float onward = along[to] - along[from];
-        const bool forwards = 2 * onward < along[kCount];
-        const int32_t length = packed(floats(std::min(onward, along[kCount] - onward) + 0.1F))[0];
-        path(from, to) = length + (forwards ? from + 1 : before(from));
-        path(to, from) = length + (forwards ? to - 1 : (to + 1) % kCount);
+    const auto outward = [](Ints ahead, Ints behind, Ints is_convex) { return (ahead & behind) | ((ahead | behind) & is_convex); };
+    for (int first = 0; first < kCount; first += kFloatLanes) {
+      Bits any_left{};
+      Bits any_right{};
+      for (int to = first; to < first + kFloatLanes; ++to) {
+        for (int word = 0; word < kCount / 32; ++word) {
+          any_left[word] |= sides.left[to][word];
+          any_right[word] |= sides.right[to][word];
+        }
+      }
+      const Ints to = lane_numbers() + first;
+      const Ints previous = to == 0 ? kCount - 1 : to - 1;
+      for (int from = 0; from + 2 < first + kFloatLanes; ++from) {
+        const Bits& right = sides.right[from];
+        // Bit i of this is whether `from` is to the right of edge first + i - 1.
+        const auto bits = static_cast<int32_t>(right[first / 32] >> first % 32 << 1 | (right[before(first) / 32] >> before(first) % 32 & 1));
+        Ints blocked = outward(load(&sides.offsets(first, from)) < -kSlack, load(&sides.offsets(first, before(from))) < -kSlack, convex[from] + Ints{}) |
+                       outward((bits >> lane_numbers() & 2) != 0, (bits >> lane_numbers() & 1) != 0, load_as<Ints>(&convex[first]));
+        if (lane_bits(~blocked) != 0) {
+          Bits parting;  // the edges whose lines part `from` from any of the others
+          for (int word = 0; word < kCount / 32; ++word) parting[word] = (sides.left[from][word] & any_right[word]) | (right[word] & any_left[word]);
+          blocked |= crossing(sides, from, first, parting);
+        }
+        blocked &= to > from + 1;
+        const Floats onward = load(&along[first]) - along[from];
+        const Ints forwards = 2 * onward < along[kCount];
+        const Ints length = packed(min(onward, along[kCount] - onward) + 0.1F);
+        const Ints straight = load_as<Ints>(&path(from, first));
+        store(&path(from, first), blocked ? length + (forwards ? from + 1 : before(from)) : straight);
+        const Ints back = length + (forwards ? previous : to == kCount - 1 ? 0 : to + 1);
+        for (uint32_t lanes = lane_bits(blocked); lanes != 0; lanes &= lanes - 1) path(first + std::countr_zero(lanes), from) = back[std::countr_zero(lanes)];
       }
     }
   }

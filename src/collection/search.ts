@@ -112,8 +112,8 @@ export class QuickFinder extends StoreFinder {
 
   /** Scores the likely shapes in rounds, until a round adds nothing. */
   async nearest(k: number, filter = ANY_LABEL): Promise<Scored[]> {
-    const ids = await this.#likely(60 + 6 * k, filter);
-    const round = 4 + Math.ceil(k / 2);
+    const ids = await this.#likely(60 + 8 * k, filter);
+    const round = 5 + Math.ceil(0.7 * k);
     let found = best(await this.score(ids.splice(0, k + round)), k);
     while (ids.length) {
       const scored = await this.score(ids.splice(0, round));
