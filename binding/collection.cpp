@@ -13,11 +13,15 @@ namespace {
 
 /// With no `nodes` given, the rows are the nodes.
 Chances read_chances(const Arguments& arguments, int nodes = -1) {
-  Chances chances{arguments.array<int32_t>("offsets"), arguments.array<int32_t>("nodes"), arguments.array<float>("weights")};
+  Chances chances{arguments.array<int32_t>("offsets"), arguments.array<int32_t>("nodes"),
+                  arguments.array<float>("weights")};
   const auto& [offsets, targets, weights] = chances;
-  require(!offsets.empty() && offsets.front() == 0 && std::ranges::is_sorted(offsets) && offsets.back() == std::ssize(targets) && weights.size() == targets.size(), "offsets that part the nodes and weights");
+  require(!offsets.empty() && offsets.front() == 0 && std::ranges::is_sorted(offsets) &&
+              offsets.back() == std::ssize(targets) && weights.size() == targets.size(),
+          "offsets that part the nodes and weights");
   const int count = nodes < 0 ? chances.rows() : nodes;
-  require(std::ranges::all_of(targets, [&](int node) { return node >= 0 && node < count; }), "nodes of the graph");
+  require(std::ranges::all_of(targets, [&](int node) { return node >= 0 && node < count; }),
+          "nodes of the graph");
   return chances;
 }
 
@@ -27,45 +31,43 @@ Reply hold_signatures(const Arguments& arguments) {
   const auto signatures = arguments.array<uint8_t>("signatures");
   auto ids = arguments.array<int32_t>("ids");
   auto labels = arguments.array<int32_t>("labels");
-  require(signatures.size() == ids.size() * kSignatureBytes && labels.size() == ids.size(), "a signature and a label for each id");
-  return {{"handle", Held{std::make_shared<SignaturePage>(signatures, std::move(ids), std::move(labels))}}};
+  require(signatures.size() == ids.size() * kSignatureBytes && labels.size() == ids.size(),
+          "a signature and a label for each id");
+  return {{"handle",
+           Held{std::make_shared<SignaturePage>(signatures, std::move(ids), std::move(labels))}}};
 }
 
 Job shortlist_signatures(const Arguments& arguments) {
   std::vector<std::shared_ptr<SignaturePage>> pages;
-  for (const Arguments& page : arguments.list("pages")) pages.push_back(page.handle<SignaturePage>("handle"));
+  for (const Arguments& page : arguments.list("pages"))
+    pages.push_back(page.handle<SignaturePage>("handle"));
   const auto query = arguments.array<uint8_t>("signature");
   require(query.size() == kSignatureBytes, "one signature");
-  const LabelFilter filter{arguments.number("leastLabel", 0, INT_MAX), arguments.number("exceptLabel", -1, INT_MAX)};
-  return [pages, query, filter, length = arguments.number("length", 1, INT_MAX)](const Crew& crew) -> Reply {
-    constexpr int kRun = 128;
-    std::vector<Shortlist> parts((pages.size() + kRun - 1) / kRun, Shortlist(length));
-    crew.for_each_run(static_cast<int>(pages.size()), kRun, [&](int first, int last) {
-      for (int page = first; page < last; ++page) parts[first / kRun].scan(*pages[page], query.data(), filter);
-    });
-    Shortlist all(length);
-    for (Shortlist& part : parts) {
-      for (const Shortlist::Entry& entry : part.entries()) all.offer(entry);
-    }
+  const LabelFilter filter{arguments.number("leastLabel", 0, INT_MAX),
+                           arguments.number("exceptLabel", -1, INT_MAX)};
+  return [pages, query, filter,
+          length = arguments.number("length", 1, INT_MAX)](const Crew& crew) -> Reply {
     std::vector<int32_t> gaps;
     std::vector<int32_t> ids;
-    for (const auto& [gap, id] : all.entries()) {
-      gaps.push_back(gap);
-      ids.push_back(id);
+    for (const Listed& listed : shortlist(crew, pages, query.data(), length, filter)) {
+      gaps.push_back(listed.gap);
+      ids.push_back(listed.id);
     }
     return {{"gaps", std::move(gaps)}, {"ids", std::move(ids)}};
   };
 }
 
 Job diffuse(const Arguments& arguments) {
-  return [graph = read_chances(arguments), steps = arguments.number("steps", 1, 100)](const Crew& crew) -> Reply {
+  return [graph = read_chances(arguments),
+          steps = arguments.number("steps", 1, 100)](const Crew& crew) -> Reply {
     return {{"handle", Held{std::make_shared<Diffusion>(crew, graph, steps)}}};
   };
 }
 
 Job overlap_walks(const Arguments& arguments) {
   const auto diffusion = arguments.handle<Diffusion>("diffusion");
-  return [diffusion, starts = read_chances(arguments, diffusion->size())](const Crew& crew) -> Reply {
+  return [diffusion,
+          starts = read_chances(arguments, diffusion->size())](const Crew& crew) -> Reply {
     const Eigen::MatrixXf overlaps = diffusion->overlaps(crew, starts);
     return {{"overlaps", std::vector<float>(overlaps.data(), overlaps.data() + overlaps.size())}};
   };
@@ -75,7 +77,8 @@ Job cluster_points(const Arguments& arguments) {
   auto points = arguments.array<float>("points");
   const int count = arguments.number("count", 1, INT_MAX);
   require(!points.empty() && points.size() % count == 0, "points of one size");
-  return [points = std::move(points), count, clusters = arguments.number("clusters", 1, count)](const Crew& crew) -> Reply {
+  return [points = std::move(points), count,
+          clusters = arguments.number("clusters", 1, count)](const Crew& crew) -> Reply {
     const KMeans means({points.data(), std::ssize(points) / count, count}, clusters);
     return {{"clusters", means.best(crew).clusters}};
   };

@@ -26,7 +26,8 @@ class Sketches {
   template <class Visit>
   void for_each(const Crew& crew, Visit visit) const {
     crew.for_each_run(count(), 4, [&](int first, int last) {
-      for (int at = first; at < last; ++at) visit(at, Sketch(std::span(values_).subspan(static_cast<size_t>(at) * Sketch::kSize)));
+      for (int at = first; at < last; ++at)
+        visit(at, Sketch(std::span(values_).subspan(static_cast<size_t>(at) * Sketch::kSize)));
     });
   }
 
@@ -39,8 +40,10 @@ class Sketches {
 Job describe_figures(const Arguments& arguments) {
   const unsigned wanted = arguments.number("measures", 1, (1 << kMeasures) - 1);
   return [wanted, sketches = Sketches(arguments)](const Crew& crew) -> Reply {
-    const auto batch = std::make_shared<Figures>(Figures{wanted, 0, std::vector<Figure>(sketches.count())});
-    sketches.for_each(crew, [&](int at, const Sketch& sketch) { batch->shapes[at] = Figure(sketch, wanted); });
+    const auto batch =
+        std::make_shared<Figures>(Figures{wanted, 0, std::vector<Figure>(sketches.count())});
+    sketches.for_each(
+        crew, [&](int at, const Sketch& sketch) { batch->shapes[at] = Figure(sketch, wanted); });
     return {{"shapes", Held{batch}}};
   };
 }
@@ -66,14 +69,20 @@ Job fit_figures(const Arguments& arguments) {
   require(block.size() == 1, "one pair");
   return [block, mirrored = arguments.flag("mirrored")](const Crew& /*crew*/) -> Reply {
     const FigureFit fit = FigureMatcher().fit(block.queries[0], block.templates[0], mirrored);
-    return {{"from", interleave(fit.from)}, {"to", interleave(fit.to)}, {"weights", interleave(fit.weights)}, {"affine", interleave(fit.affine)}};
+    return {{"from", interleave(fit.from)},
+            {"to", interleave(fit.to)},
+            {"weights", interleave(fit.weights)},
+            {"affine", interleave(fit.affine)}};
   };
 }
 
 Job sign_sketches(const Arguments& arguments) {
   return [sketches = Sketches(arguments)](const Crew& crew) -> Reply {
     std::vector<uint8_t> signatures(static_cast<size_t>(sketches.count()) * kSignatureBytes);
-    sketches.for_each(crew, [&](int at, const Sketch& sketch) { std::ranges::copy(signature_of(sketch), &signatures[static_cast<size_t>(at) * kSignatureBytes]); });
+    sketches.for_each(crew, [&](int at, const Sketch& sketch) {
+      std::ranges::copy(signature_of(sketch),
+                        &signatures[static_cast<size_t>(at) * kSignatureBytes]);
+    });
     return {{"signatures", std::move(signatures)}};
   };
 }

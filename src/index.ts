@@ -1,3 +1,14 @@
+export type { Added } from './collection/change.js';
+export type { Classification } from './collection/classify.js';
+export { type PrototypeOptions, selectPrototypes } from './collection/prototypes.js';
+export {
+  type AddOptions,
+  type ClassifyOptions,
+  type IndexOptions,
+  type Neighbour,
+  type SearchOptions,
+  ShapeIndex,
+} from './collection/shape-index.js';
 export { PointSet, type Points, type TypedArray } from './geometry/point-set.js';
 export {
   type Frame,
@@ -10,12 +21,8 @@ export type { ReadOptions } from './io/format.js';
 export { readPoints, readShape } from './io/read-file.js';
 export { readShapes } from './io/read-shapes.js';
 export type { Mask } from './raster/mask.js';
-export { compare } from './recognition/compare.js';
 export type { DistanceMatrix } from './recognition/all-pairs.js';
-export type { Added } from './collection/change.js';
-export type { Classification } from './collection/classify.js';
-export { type AddOptions, type ClassifyOptions, type IndexOptions, type Neighbour, type SearchOptions, ShapeIndex } from './collection/shape-index.js';
-export { type PrototypeOptions, selectPrototypes } from './collection/prototypes.js';
+export { compare } from './recognition/compare.js';
 export {
   distanceMatrix,
   type MatrixOptions,

@@ -9,7 +9,13 @@ export function warper(shapes, strength = 0.03) {
   const outlines = shapes.map((shape) => boundaryOf(shape).rings[0].path.resample(POINTS));
   return (n) => {
     const random = seeded(n + 1);
-    const waves = Array.from({ length: 4 }, () => [4 * random.normal(), 4 * random.normal(), 7 * random(), (strength / 2) * random.normal(), (strength / 2) * random.normal()]);
+    const waves = Array.from({ length: 4 }, () => [
+      4 * random.normal(),
+      4 * random.normal(),
+      7 * random(),
+      (strength / 2) * random.normal(),
+      (strength / 2) * random.normal(),
+    ]);
     const angle = 7 * random();
     const source = outlines[n % outlines.length];
     const data = new Float64Array(2 * POINTS);
@@ -23,6 +29,10 @@ export function warper(shapes, strength = 0.03) {
       data[at] = x * Math.cos(angle) - y * Math.sin(angle);
       data[at + 1] = x * Math.sin(angle) + y * Math.cos(angle);
     }
-    return { rings: [{ dimension: 2, data }], name: `${n}`, label: shapes[n % shapes.length].label };
+    return {
+      rings: [{ dimension: 2, data }],
+      name: `${n}`,
+      label: shapes[n % shapes.length].label,
+    };
   };
 }

@@ -37,8 +37,11 @@ async function marine() {
   for (const method of METHODS) {
     const accuracy = async (against) => {
       const { data, columns } = await distanceMatrix(queries, { against, method });
-      const nearest = (row) => against[least(data.subarray(row * columns, (row + 1) * columns), 1)[0]];
-      return percent(queries.filter(({ label }, row) => nearest(row).label === label).length / queries.length);
+      const nearest = (row) =>
+        against[least(data.subarray(row * columns, (row + 1) * columns), 1)[0]];
+      return percent(
+        queries.filter(({ label }, row) => nearest(row).label === label).length / queries.length,
+      );
     };
     const prototypes = await selectPrototypes(templates, { clusters: 3, method });
     rows.push([method, prototypes.length, await accuracy(prototypes), await accuracy(templates)]);

@@ -1,8 +1,8 @@
 // Kimia-99: accuracy and time a pair, beside OpenCV on the same outlines.
 import * as shapefit from '../../dist/index.js';
 import { samplePoints } from '../../dist/recognition/alignment.js';
-import { prepare } from '../../dist/recognition/prepared.js';
 import { METHODS } from '../../dist/recognition/methods.js';
+import { prepare } from '../../dist/recognition/prepared.js';
 import { measureRetrieval } from '../../dist/recognition/retrieval.js';
 import { finish } from '../../dist/support/task.js';
 import { dataPath } from '../lib/data.js';

@@ -24,7 +24,8 @@ export async function run({ quick }) {
     const [some, others] = [shapes.slice(0, 300), shapes.slice(300, 600)];
     const rows = [['threads', 'ms a search', 'all pairs, ms', 'faster', 'recall of the top 10']];
     for (const threads of [1, 2]) {
-      const pairMs = (await timed(() => distanceMatrix(some, { against: others, threads }))).ms / 300 ** 2;
+      const pairMs =
+        (await timed(() => distanceMatrix(some, { against: others, threads }))).ms / 300 ** 2;
       const [times, recalls] = [[], []];
       for (const [row, query] of queries.entries()) {
         const { result, ms } = await timed(() => index.search(query, { threads }), 3);
@@ -32,7 +33,13 @@ export async function run({ quick }) {
         times.push(ms);
         recalls.push(result.filter(({ name }) => exact.includes(Number(name))).length / 10);
       }
-      rows.push([threads, mean(times).toFixed(1), (pairMs * count).toFixed(0), speedUp(pairMs * count, mean(times)), mean(recalls).toFixed(3)]);
+      rows.push([
+        threads,
+        mean(times).toFixed(1),
+        (pairMs * count).toFixed(0),
+        speedUp(pairMs * count, mean(times)),
+        mean(recalls).toFixed(3),
+      ]);
     }
     await index.close();
     report(`Search among ${count} shapes`, rows);

@@ -1,5 +1,6 @@
 #pragma once
-// Random walks on a neighbour graph. Two shapes are alike if walks from them end in the same places.
+// Random walks on a neighbour graph. Two shapes are alike if walks from them end in the same
+// places.
 
 #include <Eigen/Core>
 #include <cstdint>
@@ -20,8 +21,12 @@ struct Chances {
 
 class Diffusion {
  public:
-  Diffusion(const Crew& crew, Chances graph, int steps) : graph_(std::move(graph)), steps_(steps), ends_(graph_.rows(), graph_.rows()) {
-    crew.for_each_run(graph_.rows(), kWalks, [&](int first, int last) { ends_.middleCols(first, last - first) = walk(graph_, first, last).topRows(last - first).transpose(); });
+  Diffusion(const Crew& crew, Chances graph, int steps)
+      : graph_(std::move(graph)), steps_(steps), ends_(graph_.rows(), graph_.rows()) {
+    crew.for_each_run(graph_.rows(), kWalks, [&](int first, int last) {
+      ends_.middleCols(first, last - first) =
+          walk(graph_, first, last).topRows(last - first).transpose();
+    });
   }
 
   [[nodiscard]] int size() const { return graph_.rows(); }
@@ -51,13 +56,15 @@ class Diffusion {
   [[nodiscard]] Walks walk(const Chances& starts, int first, int last) const {
     Walks here = Walks::Zero(kWalks, size());
     for (int row = first; row < last; ++row) {
-      for (int at = starts.offsets[row]; at < starts.offsets[row + 1]; ++at) here(row - first, starts.nodes[at]) += starts.weights[at];
+      for (int at = starts.offsets[row]; at < starts.offsets[row + 1]; ++at)
+        here(row - first, starts.nodes[at]) += starts.weights[at];
     }
     Walks next(kWalks, size());
     for (int step = 1; step < steps_; ++step) {
       next.setZero();
       for (int node = 0; node < size(); ++node) {
-        for (int at = graph_.offsets[node]; at < graph_.offsets[node + 1]; ++at) next.col(graph_.nodes[at]) += graph_.weights[at] * here.col(node);
+        for (int at = graph_.offsets[node]; at < graph_.offsets[node + 1]; ++at)
+          next.col(graph_.nodes[at]) += graph_.weights[at] * here.col(node);
       }
       here.swap(next);
     }

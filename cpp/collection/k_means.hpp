@@ -19,12 +19,14 @@ struct Clustering {
 class KMeans {
  public:
   /// A point is a column.
-  KMeans(const Eigen::Map<const Eigen::MatrixXf>& points, int clusters) : points_(points), clusters_(clusters) {}
+  KMeans(const Eigen::Map<const Eigen::MatrixXf>& points, int clusters)
+      : points_(points), clusters_(clusters) {}
 
   /// The tightest of several tries. Equal points share a cluster, so some may stay empty.
   [[nodiscard]] Clustering best(const Crew& crew) const {
     std::vector<Clustering> tries(kTries);
-    crew.for_each(kTries, [&](int seed) { tries[seed] = settle(crew, spread_centres(crew, seed)); });
+    crew.for_each(kTries,
+                  [&](int seed) { tries[seed] = settle(crew, spread_centres(crew, seed)); });
     return *std::ranges::min_element(tries, {}, &Clustering::scatter);
   }
 
@@ -42,7 +44,8 @@ class KMeans {
       int chosen = 0;
       for (; chosen + 1 < gaps.size() && left >= gaps[chosen]; ++chosen) left -= gaps[chosen];
       centres.col(cluster) = points_.col(chosen);
-      gaps = gaps.min((points_.colwise() - centres.col(cluster)).colwise().squaredNorm().transpose().array());
+      gaps = gaps.min(
+          (points_.colwise() - centres.col(cluster)).colwise().squaredNorm().transpose().array());
     }
     return centres;
   }
@@ -57,7 +60,8 @@ class KMeans {
       for (int point = 0; point < points_.cols(); ++point) {
         crew.throw_if_cancelled();
         int32_t& cluster = found.clusters[point];
-        found.scatter += (centres.colwise() - points_.col(point)).colwise().squaredNorm().minCoeff(&cluster);
+        found.scatter +=
+            (centres.colwise() - points_.col(point)).colwise().squaredNorm().minCoeff(&cluster);
         sums.col(cluster) += points_.col(point);
         ++sizes[cluster];
       }

@@ -31,11 +31,13 @@ struct SignaturePart {
 inline Eigen::ArrayXXf spectra_of(const View& view, const SignaturePart& part) {
   const int count = view.size();
   const int harmonics = part.harmonics;
-  const Eigen::ArrayXf angles = Eigen::ArrayXf::LinSpaced(count + 1, 0, 2 * std::numbers::pi_v<float>);
+  const Eigen::ArrayXf angles =
+      Eigen::ArrayXf::LinSpaced(count + 1, 0, 2 * std::numbers::pi_v<float>);
   const Eigen::ArrayXf cosines = angles.cos();
   Eigen::MatrixXf waves(count, 2 * harmonics);
   for (int harmonic = 0; harmonic < harmonics; ++harmonic) {
-    for (int point = 0, phase = 0; point < count; ++point, phase += harmonic - (phase + harmonic < count ? 0 : count)) {
+    for (int point = 0, phase = 0; point < count;
+         ++point, phase += harmonic - (phase + harmonic < count ? 0 : count)) {
       waves(point, harmonic) = cosines[phase];
       waves(point, harmonics + harmonic) = cosines[std::abs(phase - count / 4)];
     }
@@ -66,19 +68,23 @@ inline Signature signature_of(const Sketch& sketch) {
   const Figure figure(sketch, (1 << kViews) - 1);
   Signature signature{};
   int filled = 0;
-  const auto append = [&](float value) { signature.at(filled++) = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F)); };
+  const auto append = [&](float value) {
+    signature.at(filled++) = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F));
+  };
   for (int copy = 0; copy < 2; ++copy) append(120 * std::sqrt(sketch.hole_share));
   std::array<Eigen::ArrayXXf, kViews> spectra;
   for (int view = 0; view < kViews; ++view) {
     const SignaturePart& part = kParts[view];
     spectra[view] = spectra_of(figure.views[view], part);
     // Round a whole loop, as much lies ahead as behind.
-    for (int column = 0; column < spectra[view].cols(); column += 2) append(part.mean_gain * (spectra[view](0, column) - part.level));
+    for (int column = 0; column < spectra[view].cols(); column += 2)
+      append(part.mean_gain * (spectra[view](0, column) - part.level));
   }
   for (int harmonic = 1; harmonic < kParts[kInner].harmonics; ++harmonic) {
     for (int view = 0; view < kViews; ++view) {
       if (harmonic >= kParts[view].harmonics) continue;
-      const float gain = kParts[view].gain * std::pow(static_cast<float>(harmonic), -kParts[view].decay);
+      const float gain =
+          kParts[view].gain * std::pow(static_cast<float>(harmonic), -kParts[view].decay);
       for (const float magnitude : spectra[view].row(harmonic)) append(gain * magnitude);
     }
   }

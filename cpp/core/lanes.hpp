@@ -68,12 +68,15 @@ Vector max(Vector a, Vector b) {
   return a > b ? a : b;
 }
 
-inline Floats abs(Floats lanes) { return std::bit_cast<Floats>(std::bit_cast<Ints>(lanes) & 0x7fffffff); }
+inline Floats abs(Floats lanes) {
+  return std::bit_cast<Floats>(std::bit_cast<Ints>(lanes) & 0x7fffffff);
+}
 
 /// In each lane, the sum of the absolute differences between its eight bytes and the other's.
 inline Longs byte_distances(Longs a, Longs b) {
 #if defined(__AVX2__)
-  return std::bit_cast<Longs>(_mm256_sad_epu8(std::bit_cast<__m256i>(a), std::bit_cast<__m256i>(b)));
+  return std::bit_cast<Longs>(
+      _mm256_sad_epu8(std::bit_cast<__m256i>(a), std::bit_cast<__m256i>(b)));
 #elif defined(__SSE2__)
   return std::bit_cast<Longs>(_mm_sad_epu8(std::bit_cast<__m128i>(a), std::bit_cast<__m128i>(b)));
 #else

@@ -31,7 +31,8 @@ struct Alignment {
 class CyclicAligner {
  public:
   /// For the first loop as it is, and mirrored. The views must be of one kind.
-  std::array<Alignment, 2> align(const View& first, const View& second, StepCosts steps, bool traced) {
+  std::array<Alignment, 2> align(const View& first, const View& second, StepCosts steps,
+                                 bool traced) {
     count_ = first.size();
     stride_ = count_ / kStarts;
     band_ = count_ * 15 / 100;
@@ -61,9 +62,13 @@ class CyclicAligner {
   [[nodiscard]] int cells() const { return 2 * band_ + 1; }
   /// For each offset from a start: the 16 costs twice over, then the same for the mirror image.
   int16_t* costs(int row) { return &costs_[(row & row_mask_) * 4UL * count_]; }
-  int16_t* totals(int row, int cell) { return &totals_[((row & row_mask_) * cells() + cell) * 2UL * kStarts]; }
+  int16_t* totals(int row, int cell) {
+    return &totals_[((row & row_mask_) * cells() + cell) * 2UL * kStarts];
+  }
   /// Cell k of a row is the column row + k - band, counted from each lane's start.
-  [[nodiscard]] int column_of(int row, int cell) const { return (row + count_ - band_) % count_ + cell; }
+  [[nodiscard]] int column_of(int row, int cell) const {
+    return (row + count_ - band_) % count_ + cell;
+  }
 
   void fill_costs(const View& first, const View& second, int row) {
     const int groups = first.groups();
@@ -77,7 +82,8 @@ class CyclicAligner {
         for (int group = 0; group < groups; ++group, others += kStarts) {
           for (int part = 0; part < 4; ++part) {
             const auto other = load_as<Longs>(others + part * kLongLanes);
-            for (int side = 0; side < 2; ++side) sums[side][part] += byte_distances(other, own[side][group] + Longs{});
+            for (int side = 0; side < 2; ++side)
+              sums[side][part] += byte_distances(other, own[side][group] + Longs{});
           }
         }
         for (int side = 0; side < 2; ++side) {
@@ -130,16 +136,20 @@ class CyclicAligner {
       cell = at;
       start = static_cast<int>(least - ends);
     }
-    Alignment alignment{.cost = static_cast<float>(best) * 2 / kUsualCost / static_cast<float>(count_), .partners = {}};
+    Alignment alignment{
+        .cost = static_cast<float>(best) * 2 / kUsualCost / static_cast<float>(count_),
+        .partners = {}};
     alignment.partners.resize(traced ? count_ : 0);
     for (int row = traced ? count_ - 1 : -1; row >= 0;) {
       const int column = column_of(row, cell);
       const int cost = costs(row)[places_[column] + 2 * side + start];
       const int total = totals(row + 1, cell)[side + start];
-      alignment.partners[mirrored ? first.mirror_of(row) : row] = (column + start * stride_) % count_;
+      alignment.partners[mirrored ? first.mirror_of(row) : row] =
+          (column + start * stride_) % count_;
       if (total == totals(row, cell)[side + start] + 2 * cost) {
         --row;
-      } else if (cell + 1 < cells() && total == totals(row, cell + 1)[side + start] + std::min(cost + steps_.toll, steps_.cap)) {
+      } else if (cell + 1 < cells() && total == totals(row, cell + 1)[side + start] +
+                                                    std::min(cost + steps_.toll, steps_.cap)) {
         --row;
         ++cell;
       } else {

@@ -29,7 +29,8 @@ struct Sketch {
   Loop loop;
   Points<2> holes;
 
-  explicit Sketch(std::span<const int16_t> values) : solid(values[0] != 0), hole_share(std::abs(static_cast<float>(values[1])) / kUnit) {
+  explicit Sketch(std::span<const int16_t> values)
+      : solid(values[0] != 0), hole_share(std::abs(static_cast<float>(values[1])) / kUnit) {
     for (int at = 0; at < kSize; ++at) checksum += static_cast<uint32_t>(values[at] * (2 * at + 1));
     using Pairs = Eigen::Matrix<int16_t, kLoopPoints + kHolePoints, 2, Eigen::RowMajor>;
     const Eigen::Map<const Pairs> points(&values[kHeader]);
@@ -39,7 +40,11 @@ struct Sketch {
 };
 
 enum Measure : uint8_t {
-  kOutline, kInner, kClosed, kHull, kCore,  // the costs of these views
+  kOutline,
+  kInner,
+  kClosed,
+  kHull,
+  kCore,  // the costs of these views
   kCorrentropy,
   kHoles,  // the share of the holes' edges that has no counterpart
   kMeasures
@@ -67,9 +72,12 @@ struct Figure {
       const Loop fine = every(sketch.loop, 2);
       const TouchingBalls balls(fine);
       const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
-      if (wants(kClosed)) views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
+      if (wants(kClosed))
+        views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
       if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
-      if (wants(kCore)) views[kCore] = by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
+      if (wants(kCore))
+        views[kCore] =
+            by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
     }
     if (wants(kHoles) && sketch.holes.rows() > 0) {
       holes = sketch.holes;
@@ -113,16 +121,23 @@ class FigureMatcher {
     for (int view = 0; view < kViews; ++view) {
       if ((wanted >> view & 1) == 0) continue;
       const bool fitted = view == kInner && (wanted >> kCorrentropy & 1) != 0;
-      const auto alignments = aligner_.align(first.views[view], second.views[view], steps_of(view), fitted);
+      const auto alignments =
+          aligner_.align(first.views[view], second.views[view], steps_of(view), fitted);
       for (int side = 0; side < 2; ++side) {
         measures[side][view] = alignments[side].cost;
-        if (fitted) measures[side][kCorrentropy] = fit_matches(first.views[view], second.views[view], alignments[side], side == 1, kQuickFit).weights.mean();
+        if (fitted)
+          measures[side][kCorrentropy] = fit_matches(first.views[view], second.views[view],
+                                                     alignments[side], side == 1, kQuickFit)
+                                             .weights.mean();
       }
     }
     if (first.holes.rows() > 0 && second.holes.rows() > 0) {
-      const auto alignments = aligner_.align(first.with_holes, second.with_holes, kHeightSteps, true);
+      const auto alignments =
+          aligner_.align(first.with_holes, second.with_holes, kHeightSteps, true);
       for (int side = 0; side < 2; ++side) {
-        const Affine2 map = fit_matches(first.with_holes, second.with_holes, alignments[side], side == 1, kQuickFit).affine;
+        const Affine2 map =
+            fit_matches(first.with_holes, second.with_holes, alignments[side], side == 1, kQuickFit)
+                .affine;
         measures[side][kHoles] = unmatched(apply(map, first.holes), second.holes);
       }
     } else if (first.holes.rows() + second.holes.rows() > 0) {
@@ -131,7 +146,8 @@ class FigureMatcher {
     return measures;
   }
 
-  /// By the view whose matches one affine map explains best. Holes come first, where both have some.
+  /// By the view whose matches one affine map explains best. Holes come first, where both have
+  /// some.
   FigureFit fit(const Figure& query, const Figure& other, bool mirrored) {
     FigureFit best;
     float most = -1;
@@ -144,21 +160,26 @@ class FigureMatcher {
       best = std::move(fit);
     };
     consider(query.with_holes, other.with_holes, kHeightSteps, 0.1F);
-    for (const int view : {kOutline, kInner}) consider(query.views[view], other.views[view], steps_of(view), 0);
+    for (const int view : {kOutline, kInner})
+      consider(query.views[view], other.views[view], steps_of(view), 0);
     return best;
   }
 
  private:
   static constexpr float kWidth = 0.1F;
-  static constexpr AffineSettings kFullFit{.width = 0.7F, .annealing = 0.8F, .annealing_iterations = 10, .iterations = 20};
+  static constexpr AffineSettings kFullFit{
+      .width = 0.7F, .annealing = 0.8F, .annealing_iterations = 10, .iterations = 20};
   static constexpr StepCosts kHeightSteps{.toll = 30, .cap = 90};
   static constexpr StepCosts kInnerSteps{.toll = 15, .cap = 75};
-  static constexpr AffineSettings kQuickFit{.width = 0.7F, .annealing = 0.55F, .annealing_iterations = 3, .iterations = 4};
+  static constexpr AffineSettings kQuickFit{
+      .width = 0.7F, .annealing = 0.55F, .annealing_iterations = 3, .iterations = 4};
 
   static StepCosts steps_of(int view) { return view == kInner ? kInnerSteps : kHeightSteps; }
 
-  static FigureFit fit_matches(const View& first, const View& second, const Alignment& alignment, bool mirrored, const AffineSettings& settings) {
-    FigureFit fit{.from = first.loop(), .to = second.loop()(alignment.partners, Eigen::all), .weights = {}};
+  static FigureFit fit_matches(const View& first, const View& second, const Alignment& alignment,
+                               bool mirrored, const AffineSettings& settings) {
+    FigureFit fit{
+        .from = first.loop(), .to = second.loop()(alignment.partners, Eigen::all), .weights = {}};
     fit.affine = fit_affine(fit.from, fit.to, mirrored, settings);
     fit.weights = correntropy(apply(fit.affine, fit.from), fit.to, kWidth);
     return fit;
@@ -167,8 +188,11 @@ class FigureMatcher {
   static float unmatched(const Points<2>& a, const Points<2>& b) {
     Eigen::ArrayXXf squared(a.rows(), b.rows());
     for (int point = 0; point < b.rows(); ++point)
-      squared.col(point) = (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
-    const auto far = [](const Eigen::ArrayXf& nearest) { return (nearest / (nearest + kWidth * kWidth)).mean(); };
+      squared.col(point) =
+          (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
+    const auto far = [](const Eigen::ArrayXf& nearest) {
+      return (nearest / (nearest + kWidth * kWidth)).mean();
+    };
     return (far(squared.rowwise().minCoeff()) + far(squared.colwise().minCoeff().transpose())) / 2;
   }
 

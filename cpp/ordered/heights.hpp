@@ -23,12 +23,17 @@ inline Features heights_of(const Loop& loop) {
   for (int stretch = 0, near = 0; stretch < kStretches; ++stretch) {
     const int longest = count / 2 - 1;
     const double share = (stretch + 1.0) / kStretches;
-    const int far = std::max(near + 1, static_cast<int>(std::lround(longest * share * std::sqrt(share))));
+    const int far =
+        std::max(near + 1, static_cast<int>(std::lround(longest * share * std::sqrt(share))));
     const auto middle = static_cast<float>(near + far + 1) / 2;
     for (const bool behind : {false, true}) {
       const int from = count / 2 + (behind ? -far - 1 : near);
       const auto offsets = [&](int axis) {
-        return (sums.col(axis).segment(from + far - near, count) - sums.col(axis).segment(from, count)).array() * (1.0F / static_cast<float>(far - near)) - loop.col(axis).array();
+        return (sums.col(axis).segment(from + far - near, count) -
+                sums.col(axis).segment(from, count))
+                       .array() *
+                   (1.0F / static_cast<float>(far - near)) -
+               loop.col(axis).array();
       };
       const int place = feature_at(stretch, behind);
       auto heights = features.col(place);
@@ -41,7 +46,8 @@ inline Features heights_of(const Loop& loop) {
   }
   constexpr float kUsualGap = 0.8F;
   weights *= kUsualCost / kUsualGap / weights.sum();
-  for (int place = 0; place < weights.size(); ++place) features.col(place) = 128 + features.col(place) * weights[place];
+  for (int place = 0; place < weights.size(); ++place)
+    features.col(place) = 128 + features.col(place) * weights[place];
   return features;
 }
 

@@ -20,7 +20,8 @@ inline constexpr int kInnerPoints = 96;
 class InnerPaths {
  public:
   /// A shape that is not `solid`, such as a stroke, has no inside, and all its paths are straight.
-  InnerPaths(const Loop& loop, bool solid) : loop_(loop), next_(rolled(loop, 1)), paths_(kCount * kCount) {
+  InnerPaths(const Loop& loop, bool solid)
+      : loop_(loop), next_(rolled(loop, 1)), paths_(kCount * kCount) {
     const Points<2> edges = next_ - loop;
     const Eigen::ArrayXf sizes = lengths(edges);
     units_ = edges.array().colwise() / (sizes + 1e-9F);
@@ -37,8 +38,12 @@ class InnerPaths {
     for (const int corner : corners) relax_through(corner);
   }
 
-  [[nodiscard]] float length(int from, int to) const { return static_cast<float>(paths_[from * kCount + to] >> kStepBits) / kTicks; }
-  [[nodiscard]] int first_step(int from, int to) const { return paths_[from * kCount + to] & kStepMask; }
+  [[nodiscard]] float length(int from, int to) const {
+    return static_cast<float>(paths_[from * kCount + to] >> kStepBits) / kTicks;
+  }
+  [[nodiscard]] int first_step(int from, int to) const {
+    return paths_[from * kCount + to] & kStepMask;
+  }
 
  private:
   static constexpr int kCount = kInnerPoints;
@@ -62,7 +67,7 @@ class InnerPaths {
 
   /// How far each point lies to the left of each edge.
   struct Sides {
-    Eigen::ArrayXXf offsets;  // a column for each edge
+    Eigen::ArrayXXf offsets;          // a column for each edge
     std::array<Bits, kCount> left{};  // for each point, a bit for each edge
     std::array<Bits, kCount> right{};
   };
@@ -74,7 +79,8 @@ class InnerPaths {
         Ints left{};
         Ints right{};
         for (int edge = 32 * word; edge < 32 * (word + 1); ++edge) {
-          const Floats offset = units_(edge, 0) * (load(&loop_(first, 1)) - loop_(edge, 1)) - units_(edge, 1) * (load(&loop_(first, 0)) - loop_(edge, 0));
+          const Floats offset = units_(edge, 0) * (load(&loop_(first, 1)) - loop_(edge, 1)) -
+                                units_(edge, 1) * (load(&loop_(first, 0)) - loop_(edge, 0));
           store(&sides.offsets(first, edge), offset);
           const auto bit = static_cast<int32_t>(1U << edge % 32);
           left |= (offset > kSlack) & bit;
@@ -98,8 +104,10 @@ class InnerPaths {
     for (int word = 0; word < kCount / 32; ++word) {
       for (uint32_t bits = edges[word]; bits != 0; bits &= bits - 1) {
         const int edge = 32 * word + std::countr_zero(bits);
-        const Floats beyond = load(&sides.offsets(first, edge)) * std::copysign(1.0F, sides.offsets(from, edge));
-        const Floats straddle = (x * loop_(edge, 1) - y * loop_(edge, 0) - base) * (x * next_(edge, 1) - y * next_(edge, 0) - base);
+        const Floats beyond =
+            load(&sides.offsets(first, edge)) * std::copysign(1.0F, sides.offsets(from, edge));
+        const Floats straddle = (x * loop_(edge, 1) - y * loop_(edge, 0) - base) *
+                                (x * next_(edge, 1) - y * next_(edge, 0) - base);
         crossed |= (beyond < -kSlack) & (straddle < 0);
       }
     }
@@ -116,7 +124,9 @@ class InnerPaths {
       convex[point] = sides.offsets((point + 1) % kCount, before(point)) > kSlack ? -1 : 0;
       if (convex[point] == 0) corners.push_back(point);
     }
-    const auto outward = [](Ints ahead, Ints behind, Ints is_convex) { return (ahead & behind) | ((ahead | behind) & is_convex); };
+    const auto outward = [](Ints ahead, Ints behind, Ints is_convex) {
+      return (ahead & behind) | ((ahead | behind) & is_convex);
+    };
     for (int first = 0; first < kCount; first += kFloatLanes) {
       Bits any_left{};
       Bits any_right{};
@@ -131,12 +141,19 @@ class InnerPaths {
       for (int from = 0; from + 2 < first + kFloatLanes; ++from) {
         const Bits& right = sides.right[from];
         // Bit i of this is whether `from` is to the right of edge first + i - 1.
-        const auto bits = static_cast<int32_t>(right[first / 32] >> first % 32 << 1 | (right[before(first) / 32] >> before(first) % 32 & 1));
-        Ints blocked = outward(load(&sides.offsets(first, from)) < -kSlack, load(&sides.offsets(first, before(from))) < -kSlack, convex[from] + Ints{}) |
-                       outward((bits >> lane_numbers() & 2) != 0, (bits >> lane_numbers() & 1) != 0, load_as<Ints>(&convex[first]));
+        const auto bits =
+            static_cast<int32_t>(right[first / 32] >> first % 32 << 1 |
+                                 (right[before(first) / 32] >> before(first) % 32 & 1));
+        Ints blocked =
+            outward(load(&sides.offsets(first, from)) < -kSlack,
+                    load(&sides.offsets(first, before(from))) < -kSlack, convex[from] + Ints{}) |
+            outward((bits >> lane_numbers() & 2) != 0, (bits >> lane_numbers() & 1) != 0,
+                    load_as<Ints>(&convex[first]));
         if (lane_bits(~blocked) != 0) {
           Bits parting;  // the edges whose lines part `from` from any of the others
-          for (int word = 0; word < kCount / 32; ++word) parting[word] = (sides.left[from][word] & any_right[word]) | (right[word] & any_left[word]);
+          for (int word = 0; word < kCount / 32; ++word)
+            parting[word] =
+                (sides.left[from][word] & any_right[word]) | (right[word] & any_left[word]);
           blocked |= crossing(sides, from, first, parting);
         }
         blocked &= to > from + 1;
@@ -144,9 +161,11 @@ class InnerPaths {
         const Ints forwards = 2 * onward < along[kCount];
         const Ints length = packed(min(onward, along[kCount] - onward) + 0.1F);
         const Ints straight = load_as<Ints>(&path(from, first));
-        store(&path(from, first), blocked ? length + (forwards ? from + 1 : before(from)) : straight);
+        store(&path(from, first),
+              blocked ? length + (forwards ? from + 1 : before(from)) : straight);
         const Ints back = length + (forwards ? previous : to == kCount - 1 ? 0 : to + 1);
-        for (uint32_t lanes = lane_bits(blocked); lanes != 0; lanes &= lanes - 1) path(first + std::countr_zero(lanes), from) = back[std::countr_zero(lanes)];
+        for (uint32_t lanes = lane_bits(blocked); lanes != 0; lanes &= lanes - 1)
+          path(first + std::countr_zero(lanes), from) = back[std::countr_zero(lanes)];
       }
     }
   }
@@ -154,11 +173,13 @@ class InnerPaths {
   /// A step of Floyd and Warshall's. Shortest paths bend only at inward corners.
   void relax_through(int corner) {
     std::array<Ints, kCount / kFloatLanes> onward;
-    for (int to = 0; to < kCount; to += kFloatLanes) onward[to / kFloatLanes] = load_as<Ints>(&path(corner, to)) & ~kStepMask;
+    for (int to = 0; to < kCount; to += kFloatLanes)
+      onward[to / kFloatLanes] = load_as<Ints>(&path(corner, to)) & ~kStepMask;
     for (int from = 0; from < kCount; ++from) {
       int32_t* row = &path(from, 0);
       const int32_t reached = row[corner];
-      for (int to = 0; to < kCount; to += kFloatLanes) store(row + to, min(load_as<Ints>(row + to), reached + onward[to / kFloatLanes]));
+      for (int to = 0; to < kCount; to += kFloatLanes)
+        store(row + to, min(load_as<Ints>(row + to), reached + onward[to / kFloatLanes]));
     }
   }
 

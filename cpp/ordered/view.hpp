@@ -29,7 +29,9 @@ class View {
  public:
   View() = default;
   View(Loop loop, const Features& features)
-      : loop_(std::move(loop)), groups_(static_cast<int>(features.cols()) / kGroup), words_(3UL * size() * groups_) {
+      : loop_(std::move(loop)),
+        groups_(static_cast<int>(features.cols()) / kGroup),
+        words_(3UL * size() * groups_) {
     const int count = size();
     const int stride = count / kStarts;
     std::vector<uint64_t> words(count);
@@ -42,8 +44,10 @@ class View {
       for (int start = 0; start < kStarts; ++start) {
         // Four vectors of sums, shifted into one of 16-bit lanes, come out in the order of starts.
         const int lane = start % kShortLanes;
-        uint64_t* column = &words_[2 * count * groups_ + group * kStarts + start - lane + lane % 4 * kLongLanes + lane / 4];
-        for (int offset = 0; offset < stride; ++offset, column += groups_ * kStarts) *column = words[start * stride + offset];
+        uint64_t* column = &words_[2 * count * groups_ + group * kStarts + start - lane +
+                                   lane % 4 * kLongLanes + lane / 4];
+        for (int offset = 0; offset < stride; ++offset, column += groups_ * kStarts)
+          *column = words[start * stride + offset];
       }
     }
   }
@@ -53,11 +57,17 @@ class View {
   [[nodiscard]] const Loop& loop() const { return loop_; }
   [[nodiscard]] int mirror_of(int point) const { return point == 0 ? 0 : size() - point; }
 
-  [[nodiscard]] float feature(int point, int place) const { return static_cast<float>(row(point, false)[place / kGroup] >> place % kGroup * 8 & 255); }
+  [[nodiscard]] float feature(int point, int place) const {
+    return static_cast<float>(row(point, false)[place / kGroup] >> place % kGroup * 8 & 255);
+  }
   /// One point's features, on the loop or on its mirror image.
-  [[nodiscard]] const uint64_t* row(int point, bool mirrored) const { return &words_[((mirrored ? size() : 0) + point) * groups_]; }
+  [[nodiscard]] const uint64_t* row(int point, bool mirrored) const {
+    return &words_[((mirrored ? size() : 0) + point) * groups_];
+  }
   /// Group by group, the features of the points that lie `offset` after each start.
-  [[nodiscard]] const uint64_t* columns(int offset) const { return &words_[(2 * size() + offset * kStarts) * groups_]; }
+  [[nodiscard]] const uint64_t* columns(int offset) const {
+    return &words_[(2 * size() + offset * kStarts) * groups_];
+  }
 
  private:
   /// One group's features as the bytes of a word for each point.
@@ -65,11 +75,13 @@ class View {
     for (int first = 0; first < features.rows(); first += kFloatLanes) {
       std::array<Ints, 2> halves{};
       for (int byte = 0; byte < kGroup; ++byte) {
-        const Floats value = min(max(load(&features(first, group * kGroup + byte)), Floats{}), floats(255));
+        const Floats value =
+            min(max(load(&features(first, group * kGroup + byte)), Floats{}), floats(255));
         halves[byte / 4] |= __builtin_convertvector(value + 0.5F, Ints) << byte % 4 * 8;
       }
       for (int lane = 0; lane < kFloatLanes; ++lane)
-        words[first + lane] = static_cast<uint32_t>(halves[0][lane]) | static_cast<uint64_t>(halves[1][lane]) << 32;
+        words[first + lane] =
+            static_cast<uint32_t>(halves[0][lane]) | static_cast<uint64_t>(halves[1][lane]) << 32;
     }
   }
 

@@ -106,6 +106,11 @@ export class Files {
     return shapes;
   }
 
+  /** So that no output takes its place. */
+  noteInput(path: string): void {
+    this.#inputs.add(path);
+  }
+
   picture(path: string): Promise<Picture> {
     return inFile(path, async () => {
       const [reader, input] = await openSource(path, this.#options, new Task(this.#options));

@@ -34,15 +34,22 @@ export function withCommonFlags(command: Command): Command {
     .option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9', parseLimit);
 }
 
+export function withShapesFlags(command: Command): Command {
+  return withCommonFlags(command)
+    .option('--open', 'read every outline as an open stroke')
+    .option('--skip-bad', 'name bad files and shapes, and go on without them');
+}
+
+export const rerankFlag = (): Option =>
+  new Option('--rerank', 'draw shapes together that share neighbours');
+
 export function withMatchFlags(command: Command): Command {
-  withCommonFlags(command)
+  withShapesFlags(command)
     .addOption(
       new Option('--method <name>', `how to measure (default: ${DEFAULT_METHOD})`).choices(METHODS),
     )
     .option('--no-mirror', 'tell a shape from its mirror image')
-    .option('--open', 'read every outline as an open stroke')
-    .option('--skip-bad', 'name bad files and shapes, and go on without them')
-    .optionsGroup("The paper's settings:");
+    .optionsGroup("The paper's settings, for shape-context, correntropy and combined:");
   for (const [name, { about, fallback }] of Object.entries(SETTINGS)) {
     const flag = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     const help = `${about} (default: ${Number(fallback.toPrecision(3))})`;

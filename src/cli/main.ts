@@ -3,10 +3,14 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { ShapefitError } from '../index.js';
 import { addApply } from './commands/apply.js';
+import { addClassify } from './commands/classify.js';
 import { addCompare } from './commands/compare.js';
 import { addEvaluate } from './commands/evaluate.js';
+import { addIndex } from './commands/index.js';
 import { addMatrix } from './commands/matrix.js';
+import { addPrototypes } from './commands/prototypes.js';
 import { addRegister } from './commands/register.js';
+import { addSearch } from './commands/search.js';
 import { note } from './terminal.js';
 
 const BAD_INPUT = 1;
@@ -22,6 +26,17 @@ function exitStatus(error: unknown): number {
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('shapefit').description(description).version(version).exitOverride();
-for (const add of [addCompare, addMatrix, addEvaluate, addRegister, addApply]) add(program);
+for (const add of [
+  addCompare,
+  addMatrix,
+  addEvaluate,
+  addIndex,
+  addSearch,
+  addClassify,
+  addPrototypes,
+  addRegister,
+  addApply,
+])
+  add(program);
 
 process.exitCode = await program.parseAsync().then(() => 0, exitStatus);

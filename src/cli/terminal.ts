@@ -11,7 +11,7 @@ export function note(message: string): void {
   process.stderr.write(`shapefit: ${printable(message)}\n`);
 }
 
-export function print(pieces: Iterable<string>): Promise<void> {
+export function print(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
   return pipeline(Readable.from(pieces), process.stdout, { end: false });
 }
 
@@ -20,6 +20,16 @@ export function json(result: unknown): string[] {
   const plain = (_: string, value: unknown): unknown =>
     ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
   return [`${JSON.stringify(result, plain)}\n`];
+}
+
+/** A JSON array with one item on each line, which need not fit in one string. */
+export async function* jsonArray(
+  items: Iterable<unknown> | AsyncIterable<unknown>,
+): AsyncGenerator<string> {
+  let count = 0;
+  yield '[';
+  for await (const item of items) yield `${count++ ? ',' : ''}\n${JSON.stringify(item)}`;
+  yield '\n]\n';
 }
 
 /** Rows with their columns lined up. */

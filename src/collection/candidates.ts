@@ -11,10 +11,20 @@ export interface Candidate extends Named {
   prepared: unknown;
 }
 
-export async function readCandidates(crew: Crew, store: Store, matcher: Matcher, ids: readonly number[]): Promise<Candidate[]> {
-  const candidate = ({ id, header }: { id: number; header: Named }, prepared: unknown): Candidate => ({ id, name: header.name, label: header.label, prepared });
+export async function readCandidates(
+  crew: Crew,
+  store: Store,
+  matcher: Matcher,
+  ids: readonly number[],
+): Promise<Candidate[]> {
+  const candidate = (
+    { id, header }: { id: number; header: Named },
+    prepared: unknown,
+  ): Candidate => ({ id, name: header.name, label: header.label, prepared });
   if (matcher instanceof OrderedMatcher) {
-    return (await store.listed(crew, 'sketches', ids)).map((record) => candidate(record, sketchIn(record)));
+    return (await store.listed(crew, 'sketches', ids)).map((record) =>
+      candidate(record, sketchIn(record)),
+    );
   }
   const records = await store.listed(crew, 'shapes', ids);
   const prepared = await prepareAll(crew, matcher, records.map(shapeIn));
@@ -33,7 +43,11 @@ export class DescribedCache {
   #latest?: Described & { key: string; users: number };
 
   /** `key` stands for the method, its settings and the index's revision. */
-  async use<T>(key: string, describe: () => Promise<Described>, work: (described: Described) => Promise<T>): Promise<T> {
+  async use<T>(
+    key: string,
+    describe: () => Promise<Described>,
+    work: (described: Described) => Promise<T>,
+  ): Promise<T> {
     let entry = this.#latest;
     if (entry?.key !== key) {
       entry = { ...(await describe()), key, users: 1 };

@@ -30,7 +30,12 @@ export class Catalogue {
   hold({ id, header, payload }: StoredRecord<PageHeader>): Page {
     const ids = new Int32Array(header.ids);
     const labels = new Int32Array(header.labels.map((label) => this.numberOf(label)));
-    return { id, ids, labels, ...callNative('holdSignatures', { signatures: payload, ids, labels }) };
+    return {
+      id,
+      ids,
+      labels,
+      ...callNative('holdSignatures', { signatures: payload, ids, labels }),
+    };
   }
 
   /** Takes all the pages of a change at once, so that no search sees half of it. */
@@ -47,7 +52,8 @@ export class Catalogue {
   ids({ leastLabel, exceptLabel }: LabelFilter = ANY_LABEL): number[] {
     const admitted: number[] = [];
     for (const { ids, labels } of this.pages) {
-      for (let at = 0; at < ids.length; at++) if (labels[at] >= leastLabel && labels[at] !== exceptLabel) admitted.push(ids[at]);
+      for (let at = 0; at < ids.length; at++)
+        if (labels[at] >= leastLabel && labels[at] !== exceptLabel) admitted.push(ids[at]);
     }
     return admitted;
   }
@@ -56,10 +62,19 @@ export class Catalogue {
   labelCounts(): Map<string, number> {
     const counts = new Int32Array(this.#labelNumbers.size + 1);
     for (const { labels } of this.pages) for (const label of labels) counts[label]++;
-    return new Map(Array.from(this.#labelNumbers, ([label, at]) => [label, counts[at]] as const).filter(([, count]) => count));
+    return new Map(
+      Array.from(this.#labelNumbers, ([label, at]) => [label, counts[at]] as const).filter(
+        ([, count]) => count,
+      ),
+    );
   }
 
-  shortlist(crew: Crew, signature: Uint8Array, length: number, filter: LabelFilter): Promise<{ ids: Int32Array; gaps: Int32Array }> {
+  shortlist(
+    crew: Crew,
+    signature: Uint8Array,
+    length: number,
+    filter: LabelFilter,
+  ): Promise<{ ids: Int32Array; gaps: Int32Array }> {
     return crew.call('shortlistSignatures', { pages: this.pages, signature, length, ...filter });
   }
 

@@ -49,21 +49,36 @@ export class Change {
       const fresh: { id: number; label?: string; values: Int16Array }[] = [];
       for (const shape of shapes.slice(range)) {
         const key = keyOf(nameOf(shape, done++));
-        const [oldId, old] = await database.get('SELECT id, record FROM ix.shapes WHERE name = ?', key);
+        const [oldId, old] = await database.get(
+          'SELECT id, record FROM ix.shapes WHERE name = ?',
+          key,
+        );
         await this.#crew.breathe();
         if (old && shapeRecord(Number(oldId), shape).equals(old as Buffer)) {
           counts.unchanged++;
           continue;
         }
         if (old && (!replace || Number(oldId) > before)) {
-          const reason = Number(oldId) > before ? `two different shapes are named ${show(shape.name)}` : `the index has another shape, or another label, named ${show(shape.name)}; replace overwrites it`;
+          const reason =
+            Number(oldId) > before
+              ? `two different shapes are named ${show(shape.name)}`
+              : `the index has another shape, or another label, named ${show(shape.name)}; replace overwrites it`;
           throw new ShapefitError('NAME_TAKEN', reason);
         }
         if (old) await this.remove(key);
         counts[old ? 'replaced' : 'added']++;
         const { values } = sketchOf(shape);
-        await database.run('INSERT INTO ix.shapes VALUES (?, ?, ?)', ++id, key, shapeRecord(id, shape));
-        await database.run('INSERT INTO ix.sketches VALUES (?, ?)', id, sketchRecord(id, shape, values));
+        await database.run(
+          'INSERT INTO ix.shapes VALUES (?, ?, ?)',
+          ++id,
+          key,
+          shapeRecord(id, shape),
+        );
+        await database.run(
+          'INSERT INTO ix.sketches VALUES (?, ?)',
+          id,
+          sketchRecord(id, shape, values),
+        );
         fresh.push({ id, label: shape.label, values });
       }
       // The pool signs these while the next are prepared.
@@ -92,11 +107,21 @@ export class Change {
     let { revision } = catalogue;
     for (const [page, fresh] of this.#listings) {
       const old = (await this.#store.fetch('pages', [page])).flatMap(({ header, payload }) =>
-        header.ids.map((id, at) => ({ id, label: header.labels[at], signature: signatureAt(payload, at) })),
+        header.ids.map((id, at) => ({
+          id,
+          label: header.labels[at],
+          signature: signatureAt(payload, at),
+        })),
       );
-      const kept = [...old, ...fresh.sort((a, b) => a.id - b.id)].filter(({ id }) => !this.#removed.has(id));
+      const kept = [...old, ...fresh.sort((a, b) => a.id - b.id)].filter(
+        ({ id }) => !this.#removed.has(id),
+      );
       const header = { ids: kept.map(({ id }) => id), labels: kept.map(({ label }) => label) };
-      const record = encode(page, header, kept.map(({ signature }) => signature));
+      const record = encode(
+        page,
+        header,
+        kept.map(({ signature }) => signature),
+      );
       await database.run('REPLACE INTO ix.pages VALUES (?, ?, ?)', page, ++revision, record);
       await this.#crew.breathe();
     }
@@ -106,8 +131,11 @@ export class Change {
   }
 
   async #sign(shapes: { id: number; label?: string; values: Int16Array }[]): Promise<void> {
-    const { signatures } = await this.#crew.call('signSketches', { sketches: packSketches(shapes) });
-    for (const [at, { id, label = null }] of shapes.entries()) this.#listingsFor(id).push({ id, label, signature: signatureAt(signatures, at) });
+    const { signatures } = await this.#crew.call('signSketches', {
+      sketches: packSketches(shapes),
+    });
+    for (const [at, { id, label = null }] of shapes.entries())
+      this.#listingsFor(id).push({ id, label, signature: signatureAt(signatures, at) });
   }
 
   #listingsFor(id: number): Listing[] {
@@ -117,9 +145,13 @@ export class Change {
   }
 }
 
-const signatureAt = (signatures: Uint8Array, at: number): Uint8Array => signatures.subarray(at * SIGNATURE_BYTES, (at + 1) * SIGNATURE_BYTES);
+const signatureAt = (signatures: Uint8Array, at: number): Uint8Array =>
+  signatures.subarray(at * SIGNATURE_BYTES, (at + 1) * SIGNATURE_BYTES);
 
 function nameOf({ name }: Shape, index: number): string {
   if (typeof name === 'string' && name) return name;
-  throw new ShapefitError('INVALID_ARGUMENT', `expected a name on every shape, but shapes[${index}] has none`);
+  throw new ShapefitError(
+    'INVALID_ARGUMENT',
+    `expected a name on every shape, but shapes[${index}] has none`,
+  );
 }

@@ -23,7 +23,12 @@ const codeOf = (error: unknown): string => String((error as { code?: unknown } |
 
 function translate(cause: unknown): ShapefitError {
   const code = codeOf(cause);
-  if (code === 'SQLITE_NOTADB') return new ShapefitError('UNSUPPORTED_FORMAT', 'this is not a shapefit index, or its start is damaged', { cause });
+  if (code === 'SQLITE_NOTADB')
+    return new ShapefitError(
+      'UNSUPPORTED_FORMAT',
+      'this is not a shapefit index, or its start is damaged',
+      { cause },
+    );
   if (/^SQLITE_(FULL|IOERR|CANTOPEN|READONLY|LOCKED|PERM|PROTOCOL|NOMEM|TOOBIG)/.test(code)) {
     return new ShapefitError('FILE_ACCESS', messageOf(cause), { cause });
   }
@@ -66,8 +71,6 @@ export class Database {
     return result;
   }
 
-  
-
   /** The first row, or an empty one. */
   get(sql: string, ...values: Value[]): Promise<unknown[]> {
     return this.#use(sql, (statement) => statement.raw().get(values) ?? []);
@@ -99,10 +102,11 @@ export class Database {
 
   #use<T>(sql: string, use: (statement: Statement) => T): Promise<T> {
     return this.#patiently(async () => {
-        const statement = this.#statements.get(sql) ?? (await this.#alone(() => this.#connection.prepare(sql)));
-        this.#statements.set(sql, statement);
-        while (this.#busy) await this.#busy;
-        return use(statement);
+      const statement =
+        this.#statements.get(sql) ?? (await this.#alone(() => this.#connection.prepare(sql)));
+      this.#statements.set(sql, statement);
+      while (this.#busy) await this.#busy;
+      return use(statement);
     });
   }
 

@@ -21,8 +21,13 @@ const TABLES = `
   PRAGMA ix.application_id = ${APPLICATION_ID};
   PRAGMA ix.user_version = ${FORMAT_VERSION};`;
 
-const foreign = (): ShapefitError => new ShapefitError('UNSUPPORTED_FORMAT', 'this is not a shapefit index');
-const succeeds = (attempt: Promise<unknown>): Promise<boolean> => attempt.then(() => true, () => false);
+const foreign = (): ShapefitError =>
+  new ShapefitError('UNSUPPORTED_FORMAT', 'this is not a shapefit index');
+const succeeds = (attempt: Promise<unknown>): Promise<boolean> =>
+  attempt.then(
+    () => true,
+    () => false,
+  );
 
 /** Never opens the file: closing it again would drop the locks that SQLite holds on it. */
 async function uriOf(path: string, create: boolean): Promise<string> {
@@ -32,26 +37,37 @@ async function uriOf(path: string, create: boolean): Promise<string> {
     return `${uri}?mode=rwc`;
   }
   const found = await stat(path);
-  if (found.isDirectory()) throw new ShapefitError('FILE_ACCESS', 'expected an index file, but this is a folder');
+  if (found.isDirectory())
+    throw new ShapefitError('FILE_ACCESS', 'expected an index file, but this is a folder');
   // SQLite would write over a file of one byte.
   if (!found.isFile() || (found.size && found.size < 512)) throw foreign();
   await access(path, constants.R_OK);
-  const frozen = !(await succeeds(access(dirname(path), constants.W_OK))) && !(await succeeds(stat(`${path}-wal`)));
+  const frozen =
+    !(await succeeds(access(dirname(path), constants.W_OK))) &&
+    !(await succeeds(stat(`${path}-wal`)));
   return `${uri}?${frozen ? 'immutable=1' : 'mode=rw'}`;
 }
 
-const pragma = async (database: Database, name: string): Promise<unknown> => (await database.get(`PRAGMA ix.${name}`))[0];
+const pragma = async (database: Database, name: string): Promise<unknown> =>
+  (await database.get(`PRAGMA ix.${name}`))[0];
 
 async function isBlank(database: Database): Promise<boolean> {
   const [tables] = await database.get('SELECT count(*) FROM ix.sqlite_master');
-  return !tables && !(await pragma(database, 'application_id')) && !(await pragma(database, 'user_version'));
+  return (
+    !tables &&
+    !(await pragma(database, 'application_id')) &&
+    !(await pragma(database, 'user_version'))
+  );
 }
 
 async function check(database: Database, bytes: number): Promise<void> {
   if ((await pragma(database, 'application_id')) !== APPLICATION_ID) throw foreign();
   const version = Number(await pragma(database, 'user_version'));
   if (version > FORMAT_VERSION) {
-    throw new ShapefitError('UNSUPPORTED_FORMAT', `the index has format version ${version}, and this release reads up to ${FORMAT_VERSION}; a newer shapefit opens it`);
+    throw new ShapefitError(
+      'UNSUPPORTED_FORMAT',
+      `the index has format version ${version}, and this release reads up to ${FORMAT_VERSION}; a newer shapefit opens it`,
+    );
   }
   if (version < 1) throw damaged('it has no version');
   if (bytes % 512) throw damaged('it is cut short');
@@ -60,7 +76,10 @@ async function check(database: Database, bytes: number): Promise<void> {
 }
 
 /** Without a path, the database lives in memory. `bytes` is the size of its file. */
-export async function openDatabase(path: string | undefined, create: boolean): Promise<{ database: Database; bytes: number }> {
+export async function openDatabase(
+  path: string | undefined,
+  create: boolean,
+): Promise<{ database: Database; bytes: number }> {
   const database = await Database.open(path === undefined ? ':memory:' : await uriOf(path, create));
   try {
     if (await isBlank(database)) {

@@ -16,21 +16,35 @@ export interface PrototypeOptions extends MatchOptions, LimitOptions {
 
 /** The member that is nearest to the others, as their template. */
 function medoid(members: number[], { data, columns }: DistanceMatrix): number {
-  const sums = members.map((template) => members.reduce((sum, query) => sum + data[query * columns + template], 0));
+  const sums = members.map((template) =>
+    members.reduce((sum, query) => sum + data[query * columns + template], 0),
+  );
   return members[least(sums, 1)[0]];
 }
 
 /** One shape for each label in each cluster, in the order of `shapes`. */
-export async function selectPrototypes(shapes: readonly ShapeLike[], options: PrototypeOptions = {}): Promise<Shape[]> {
+export async function selectPrototypes(
+  shapes: readonly ShapeLike[],
+  options: PrototypeOptions = {},
+): Promise<Shape[]> {
   checkOptions(options);
   const list = new ShapeList('shapes', shapes);
   const labels = Array.from(list.slice(), (shape) => shape.label);
-  const wanted = numberOption('clusters', options.clusters, Math.max(new Set(labels).size, 3), COUNT);
+  const wanted = numberOption(
+    'clusters',
+    options.clusters,
+    Math.max(new Set(labels).size, 3),
+    COUNT,
+  );
   const matrix = await distanceMatrix(shapes, { ...options, against: undefined, rerank: false });
   if (!list.length) return [];
 
   return Crew.run(options, async (crew) => {
-    const { clusters } = await crew.call('clusterPoints', { points: matrix.data, count: list.length, clusters: Math.min(wanted, list.length) });
+    const { clusters } = await crew.call('clusterPoints', {
+      points: matrix.data,
+      count: list.length,
+      clusters: Math.min(wanted, list.length),
+    });
     const groups = new Map<string, number[]>();
     for (const [index, cluster] of clusters.entries()) {
       const key = JSON.stringify([cluster, labels[index]]);

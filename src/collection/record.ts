@@ -1,5 +1,6 @@
 // One value in an index's tables: four 32-bit words (a checksum, the row's id, and two lengths),
-// then a header in JSON, then a payload. Every platform that we build for is little-endian.
+// then a header in JSON that is padded to eight bytes, then a payload.
+// Every platform that we build for is little-endian.
 import { crc32 } from 'node:zlib';
 import { ShapefitError } from '../support/errors.js';
 
@@ -15,8 +16,11 @@ export const damaged = (detail: string, cause?: unknown): ShapefitError =>
   new ShapefitError('MALFORMED_FILE', `the index is damaged (${detail})`, { cause });
 
 export function encode(id: number, header: unknown, payload: readonly ArrayBufferView[]): Buffer {
-  const text = Buffer.from(JSON.stringify(header));
-  const parts = payload.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
+  const json = Buffer.from(JSON.stringify(header));
+  const text = Buffer.concat([json, Buffer.alloc(-json.length & 7, ' ')]);
+  const parts = payload.map(
+    (part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength),
+  );
   const record = Buffer.concat([new Uint8Array(WORDS), text, ...parts]);
   record.writeUInt32LE(id, 4);
   record.writeUInt32LE(text.length, 8);
@@ -34,7 +38,8 @@ export function decode<Header>(bytes: unknown): StoredRecord<Header>[] {
     if (start + WORDS > bytes.length) throw damaged('a record is cut short');
     const middle = start + WORDS + bytes.readUInt32LE(start + 8);
     const end = middle + bytes.readUInt32LE(start + 12);
-    if (crc32(bytes.subarray(start + 4, end)) !== bytes.readUInt32LE(start)) throw damaged('a record fails its checksum');
+    if (crc32(bytes.subarray(start + 4, end)) !== bytes.readUInt32LE(start))
+      throw damaged('a record fails its checksum');
     records.push({
       id: bytes.readUInt32LE(start + 4),
       header: JSON.parse(bytes.toString('utf8', start + WORDS, middle)),
@@ -45,5 +50,15 @@ export function decode<Header>(bytes: unknown): StoredRecord<Header>[] {
   return records;
 }
 
-/** A copy that is aligned for any typed array. */
-export const aligned = (payload: Uint8Array): ArrayBuffer => new Uint8Array(payload).buffer;
+/** Copies only a payload that does not lie at a multiple of its elements' size. */
+export function viewOf<View>(
+  Type: {
+    new (buffer: ArrayBufferLike, offset: number, length: number): View;
+    BYTES_PER_ELEMENT: number;
+  },
+  payload: Uint8Array,
+): View {
+  const { buffer, byteOffset, length } =
+    payload.byteOffset % Type.BYTES_PER_ELEMENT ? new Uint8Array(payload) : payload;
+  return new Type(buffer, byteOffset, length / Type.BYTES_PER_ELEMENT);
+}

@@ -3,7 +3,7 @@ import { PointSet } from '../geometry/point-set.js';
 import { type Frame, Shape } from '../geometry/shape.js';
 import type { Sketched } from '../recognition/ordered-matcher.js';
 import { trimmed } from '../recognition/sketch.js';
-import { aligned, encode, type StoredRecord } from './record.js';
+import { encode, type StoredRecord, viewOf } from './record.js';
 
 export interface Named {
   name: string;
@@ -18,11 +18,15 @@ export interface ShapeHeader extends Named {
 
 export function shapeRecord(id: number, { name, label, closed, frame, rings }: Shape): Buffer {
   const header = { name, label, closed, frame, counts: rings.map((ring) => ring.count) };
-  return encode(id, header, rings.map((ring) => ring.data));
+  return encode(
+    id,
+    header,
+    rings.map((ring) => ring.data),
+  );
 }
 
 export function shapeIn({ header, payload }: StoredRecord<ShapeHeader>): Shape {
-  const values = new Float64Array(aligned(payload));
+  const values = viewOf(Float64Array, payload);
   let end = 0;
   const rings = header.counts.map((count) => {
     end += 2 * count;
@@ -35,11 +39,14 @@ export interface SketchHeader extends Named {
   frame?: Frame;
 }
 
-export const sketchRecord = (id: number, { name, label, frame }: Shape, values: Int16Array): Buffer =>
-  encode(id, { name, label, frame }, [trimmed(values)]);
+export const sketchRecord = (
+  id: number,
+  { name, label, frame }: Shape,
+  values: Int16Array,
+): Buffer => encode(id, { name, label, frame }, [trimmed(values)]);
 
 export const sketchIn = ({ header, payload }: StoredRecord<SketchHeader>): Sketched => ({
-  values: new Int16Array(aligned(payload)),
+  values: viewOf(Int16Array, payload),
   frame: header.frame,
 });
 

@@ -1,13 +1,9 @@
-// Finds a query's nearest shapes in an index: by signatures, then by outlines, then by the method.
-import type { Shape } from '../geometry/shape.js';
+// Finds a query's nearest shapes in an index, by scoring them all.
 import type { LabelFilter } from '../native/collection-jobs.js';
 import type { Crew } from '../native/crew.js';
 import { scoreAll, scoreRow, supplyOf, withBatch } from '../recognition/all-pairs.js';
 import type { Batch, Matcher } from '../recognition/matcher.js';
-import { OrderedMatcher, packSketches, type Sketched } from '../recognition/ordered-matcher.js';
-import { OUTLINE } from '../recognition/ordered-scores.js';
 import { rerank } from '../recognition/rerank.js';
-import { least } from '../support/least.js';
 import { ranges } from '../support/task.js';
 import { type Candidate, type Described, readCandidates } from './candidates.js';
 import { ANY_LABEL } from './catalogue.js';
@@ -31,11 +27,24 @@ export interface Quest {
   query: Batch;
 }
 
-const best = (scored: Scored[], k: number): Scored[] => scored.sort((a, b) => a.distance - b.distance || a.id - b.id).slice(0, k);
-const preparedOf = (candidates: Candidate[]): unknown[] => candidates.map(({ prepared }) => prepared);
-const withDistances = (candidates: Candidate[], distances: Float32Array): Scored[] => candidates.map((candidate, at) => ({ ...candidate, distance: distances[at] }));
+export const best = (scored: Scored[], k: number): Scored[] =>
+  scored.sort((a, b) => a.distance - b.distance || a.id - b.id).slice(0, k);
+export const preparedOf = (candidates: Candidate[]): unknown[] =>
+  candidates.map(({ prepared }) => prepared);
+const withDistances = (candidates: Candidate[], distances: Float32Array): Scored[] =>
+  candidates.map(({ id, name, label, prepared }, at) => ({
+    id,
+    name,
+    label,
+    prepared,
+    distance: distances[at],
+  }));
 
-async function rerankAmong({ crew, matcher }: Quest, pool: Scored[], kept: Pick<Described, 'among'> = {}): Promise<Scored[]> {
+async function rerankAmong(
+  { crew, matcher }: Quest,
+  pool: Scored[],
+  kept: Pick<Described, 'among'> = {},
+): Promise<Scored[]> {
   const supply = supplyOf(preparedOf(pool));
   kept.among ??= await scoreAll(crew, matcher, supply, supply);
   const data = Float32Array.from(pool, ({ distance }) => distance);
@@ -46,7 +55,10 @@ async function rerankAmong({ crew, matcher }: Quest, pool: Scored[], kept: Pick<
 /** For an index that is described whole. */
 export async function finderIn(described: Described, quest: Quest): Promise<Finder> {
   const { crew, store, matcher, query } = quest;
-  const scored = withDistances(described.candidates, await scoreRow(crew, matcher, query, described.batch));
+  const scored = withDistances(
+    described.candidates,
+    await scoreRow(crew, matcher, query, described.batch),
+  );
   return {
     async nearest(k, { leastLabel, exceptLabel } = ANY_LABEL) {
       const admitted = scored.filter(({ label }) => {
@@ -62,7 +74,7 @@ export async function finderIn(described: Described, quest: Quest): Promise<Find
 /** Re-ranking walks among at least this many of the query's nearest. */
 const POOL = 100;
 
-abstract class StoreFinder implements Finder {
+export abstract class StoreFinder implements Finder {
   protected readonly quest: Quest;
 
   constructor(quest: Quest) {
@@ -75,63 +87,29 @@ abstract class StoreFinder implements Finder {
     return best(await rerankAmong(this.quest, await this.nearest(Math.max(POOL, 3 * k))), k);
   }
 
-  protected async score(ids: number[]): Promise<Scored[]> {
-    const { crew, store, matcher, query } = this.quest;
-    const candidates = await readCandidates(crew, store, matcher, ids);
-    const distances = await withBatch(crew, matcher, preparedOf(candidates), (batch) => scoreRow(crew, matcher, query, batch));
+  protected async score(candidates: Candidate[]): Promise<Scored[]> {
+    const { crew, matcher, query } = this.quest;
+    const distances = await withBatch(crew, matcher, preparedOf(candidates), (batch) =>
+      scoreRow(crew, matcher, query, batch),
+    );
     return withDistances(candidates, distances);
   }
 }
 
 export class ExactFinder extends StoreFinder {
   async nearest(k: number, filter?: LabelFilter): Promise<Scored[]> {
-    const { crew, store } = this.quest;
+    const { crew, store, matcher } = this.quest;
     const ids = store.catalogue.ids(filter);
     let found: Scored[] = [];
     let done = 0;
     await crew.forEach(ranges(ids.length, 64), async ({ start, end }) => {
-      const scored = await this.score(ids.slice(start, end));
+      const scored = await this.score(
+        await readCandidates(crew, store, matcher, ids.slice(start, end)),
+      );
       if (found.push(...scored) > 2 * k) found = best(found, k);
       done += end - start;
       crew.report(done, ids.length);
     });
     return best(found, k);
-  }
-}
-
-
-export class QuickFinder extends StoreFinder {
-  readonly #sketch: Sketched;
-  readonly #outlines: OrderedMatcher;
-
-  constructor(quest: Quest, shape: Shape, mirror: boolean) {
-    super(quest);
-    this.#outlines = new OrderedMatcher(OUTLINE, mirror);
-    this.#sketch = quest.matcher instanceof OrderedMatcher ? (quest.query.shapes[0] as Sketched) : this.#outlines.prepare(shape);
-  }
-
-  /** Scores the likely shapes in rounds, until a round adds nothing. */
-  async nearest(k: number, filter = ANY_LABEL): Promise<Scored[]> {
-    const ids = await this.#likely(60 + 8 * k, filter);
-    const round = 5 + Math.ceil(0.7 * k);
-    let found = best(await this.score(ids.splice(0, k + round)), k);
-    while (ids.length) {
-      const scored = await this.score(ids.splice(0, round));
-      found = best([...found, ...scored], k);
-      if (!scored.some((shape) => found.includes(shape))) break;
-    }
-    return found;
-  }
-
-  /** The most likely first. */
-  async #likely(count: number, filter: LabelFilter): Promise<number[]> {
-    const { crew, store } = this.quest;
-    const { signatures } = await crew.call('signSketches', { sketches: packSketches([this.#sketch]) });
-    const { ids, gaps } = await store.catalogue.shortlist(crew, signatures, Math.min(count, store.catalogue.size), filter);
-    const gapOf = new Map(Array.from(ids, (id, at) => [id, gaps[at]]));
-    const candidates = await readCandidates(crew, store, this.#outlines, Array.from(ids));
-    const { data } = await scoreAll(crew, this.#outlines, supplyOf([this.#sketch]), supplyOf(preparedOf(candidates) as Sketched[]));
-    const guesses = candidates.map(({ id }, at) => data[at] * Math.sqrt(1 + (gapOf.get(id) as number)));
-    return least(guesses, guesses.length).map((at) => candidates[at].id);
   }
 }

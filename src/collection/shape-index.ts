@@ -13,9 +13,10 @@ import { ranges, Task, type TaskOptions } from '../support/task.js';
 import { type Described, DescribedCache, readCandidates } from './candidates.js';
 import { type Added, Change, keyOf } from './change.js';
 import { type Classification, classify } from './classify.js';
+import { QuickFinder } from './quick-search.js';
 import { decode } from './record.js';
 import { type ShapeHeader, shapeIn } from './rows.js';
-import { ExactFinder, type Finder, finderIn, QuickFinder } from './search.js';
+import { ExactFinder, type Finder, finderIn } from './search.js';
 import { Store } from './store.js';
 
 /** The method, its settings, `threads` and `limits` are the defaults of every later call. */
@@ -70,7 +71,8 @@ export class ShapeIndex {
 
   /** Without a path, the index lives in memory. */
   static async open(path?: string, options: IndexOptions = {}): Promise<ShapeIndex> {
-    if (path !== undefined && (typeof path !== 'string' || !path)) throw expected('INVALID_ARGUMENT', 'a path, or undefined', path);
+    if (path !== undefined && (typeof path !== 'string' || !path))
+      throw expected('INVALID_ARGUMENT', 'a path, or undefined', path);
     matcherFor(options);
     const create = flagOption('create', options.create, true) || path === undefined;
     const store = await inFile(path, () => Store.open(new Task(options), path, create));
@@ -108,15 +110,22 @@ export class ShapeIndex {
     const k = numberOption('k', options.k, 10, COUNT);
     const rerank = flagOption('rerank', options.rerank, false);
     if (rerank) checkLimit('matrixCells', Math.min(3 * k, this.size) ** 2, merged);
-    const found = await this.#find(shape, merged, (finder) => (rerank ? finder.reranked(k) : finder.nearest(k)));
+    const found = await this.#find(shape, merged, (finder) =>
+      rerank ? finder.reranked(k) : finder.nearest(k),
+    );
     return found.map(({ name, label, distance }) => ({ name, label, distance }));
   }
 
   /** The label of the nearest shape that has one. */
   async classify(shape: ShapeLike, options: ClassifyOptions = {}): Promise<Classification> {
     const merged = this.#merged(options);
-    const maxDistance = numberOption('maxDistance', options.maxDistance, Infinity, { least: 0, greatest: Infinity });
-    return this.#find(shape, merged, (finder) => classify(finder, this.#store.catalogue, maxDistance));
+    const maxDistance = numberOption('maxDistance', options.maxDistance, Infinity, {
+      least: 0,
+      greatest: Infinity,
+    });
+    return this.#find(shape, merged, (finder) =>
+      classify(finder, this.#store.catalogue, maxDistance),
+    );
   }
 
   /** The shape as it was added, if there is one with this name. */
@@ -124,7 +133,9 @@ export class ShapeIndex {
     const key = checkedKey(name);
     const { database, writes } = this.#store;
     return this.#call(async () => {
-      const [bytes = null] = await writes.run(() => database.get('SELECT record FROM ix.shapes WHERE name = ?', key));
+      const [bytes = null] = await writes.run(() =>
+        database.get('SELECT record FROM ix.shapes WHERE name = ?', key),
+      );
       return decode<ShapeHeader>(bytes).map(shapeIn)[0];
     });
   }
@@ -135,7 +146,9 @@ export class ShapeIndex {
     await this.#call(() => this.#store.refresh(task));
     const ids = this.#store.catalogue.ids();
     for (const { start, end } of ranges(ids.length, 64)) {
-      yield* await this.#call(async () => (await this.#store.listed(task, 'shapes', ids.slice(start, end))).map(shapeIn));
+      yield* await this.#call(async () =>
+        (await this.#store.listed(task, 'shapes', ids.slice(start, end))).map(shapeIn),
+      );
       await task.breathe();
     }
   }
@@ -143,6 +156,12 @@ export class ShapeIndex {
   /** How many shapes have each label, as of this object's last call. */
   labels(): Map<string, number> {
     return this.#store.catalogue.labelCounts();
+  }
+
+  /** Reads every record, and rejects if one is damaged. */
+  async verify(options: TaskOptions = {}): Promise<void> {
+    const task = new Task(options);
+    return this.#call(() => this.#store.verify(task));
   }
 
   /** Lets the calls under way finish. */
@@ -161,7 +180,8 @@ export class ShapeIndex {
   }
 
   async #call<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#closing) throw new ShapefitError('INVALID_ARGUMENT', 'the index is closed', { file: this.#path });
+    if (this.#closing)
+      throw new ShapefitError('INVALID_ARGUMENT', 'the index is closed', { file: this.#path });
     const running = inFile(this.#path, work);
     this.#running.add(running);
     return running.finally(() => this.#running.delete(running));
@@ -183,7 +203,11 @@ export class ShapeIndex {
     });
   }
 
-  #find<T>(input: ShapeLike, options: FindOptions, use: (finder: Finder) => Promise<T>): Promise<T> {
+  #find<T>(
+    input: ShapeLike,
+    options: FindOptions,
+    use: (finder: Finder) => Promise<T>,
+  ): Promise<T> {
     const matcher = matcherFor(options);
     const exact = flagOption('exact', options.exact, false);
     const shape = about('query', () => Shape.from(input));
@@ -193,17 +217,32 @@ export class ShapeIndex {
       return withBatch(crew, matcher, [matcher.prepare(shape)], (query) => {
         const quest = { crew, store, matcher, query };
         if (this.size > Math.min(SMALL, matcher.batchSize)) {
-          return use(exact ? new ExactFinder(quest) : new QuickFinder(quest, shape, options.mirror ?? true));
+          return use(exact ? new ExactFinder(quest) : new QuickFinder(quest, shape, options));
         }
         const describe = async (): Promise<Described> => {
           const candidates = await readCandidates(crew, store, matcher, store.catalogue.ids());
-          return { candidates, batch: await matcher.describe(crew, candidates.map(({ prepared }) => prepared)) };
+          return {
+            candidates,
+            batch: await matcher.describe(
+              crew,
+              candidates.map(({ prepared }) => prepared),
+            ),
+          };
         };
-        const key = JSON.stringify([store.catalogue.revision, options.method, options.mirror, readSettings(options)]);
-        return this.#described.use(key, describe, async (described) => use(await finderIn(described, quest)));
+        const key = JSON.stringify([
+          store.catalogue.revision,
+          options.method,
+          options.mirror,
+          readSettings(options),
+        ]);
+        return this.#described.use(key, describe, async (described) =>
+          use(await finderIn(described, quest)),
+        );
       });
     };
-    return this.#call(() => Crew.run(options, (crew) => run(crew).finally(() => crew.report(1, 1))));
+    return this.#call(() =>
+      Crew.run(options, (crew) => run(crew).finally(() => crew.report(1, 1))),
+    );
   }
 }
 

@@ -47,7 +47,10 @@ export class Store {
   }
 
   /** In the order of `ids`, but without the rows that are not there. */
-  async fetch<Table extends keyof Headers>(table: Table, ids: readonly number[]): Promise<StoredRecord<Headers[Table]>[]> {
+  async fetch<Table extends keyof Headers>(
+    table: Table,
+    ids: readonly number[],
+  ): Promise<StoredRecord<Headers[Table]>[]> {
     // One value crosses from SQLite much faster than many rows do.
     const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM ix.${table} WHERE id IN (SELECT value FROM json_each(?))`;
     const [bytes] = await this.database.get(sql, JSON.stringify(ids));
@@ -56,7 +59,11 @@ export class Store {
   }
 
   /** The rows of shapes that the catalogue listed, but for those that have been removed since. */
-  async listed<Table extends 'shapes' | 'sketches'>(task: Task, table: Table, ids: readonly number[]): Promise<StoredRecord<Headers[Table]>[]> {
+  async listed<Table extends 'shapes' | 'sketches'>(
+    task: Task,
+    table: Table,
+    ids: readonly number[],
+  ): Promise<StoredRecord<Headers[Table]>[]> {
     const records = await this.fetch(table, ids);
     if (records.length === ids.length) return records;
     return this.writes.run(async () => {
@@ -64,7 +71,8 @@ export class Store {
       await this.refresh(task);
       const { pages } = this.catalogue;
       const found = new Set(again.map((record) => record.id));
-      if (ids.some((id) => !found.has(id) && pages[pageOf(id)].ids.includes(id))) throw damaged('a shape is missing');
+      if (ids.some((id) => !found.has(id) && pages[pageOf(id)].ids.includes(id)))
+        throw damaged('a shape is missing');
       return again;
     });
   }
@@ -73,7 +81,8 @@ export class Store {
   async verify(task: Task): Promise<void> {
     const ids = this.catalogue.ids();
     for (const { start, end } of ranges(ids.length, 64)) {
-      for (const table of ['shapes', 'sketches'] as const) await this.listed(task, table, ids.slice(start, end));
+      for (const table of ['shapes', 'sketches'] as const)
+        await this.listed(task, table, ids.slice(start, end));
       await task.breathe();
     }
   }
@@ -111,7 +120,8 @@ export class Store {
   }
 
   async #catchUp(task: Task): Promise<void> {
-    const sql = 'SELECT revision, record FROM ix.pages WHERE revision > ? ORDER BY revision LIMIT 1';
+    const sql =
+      'SELECT revision, record FROM ix.pages WHERE revision > ? ORDER BY revision LIMIT 1';
     const pages: Page[] = [];
     try {
       for (let { revision } = this.catalogue; ; await task.breathe()) {

@@ -96,7 +96,12 @@ function orientStroke(path: Path, [cx, cy]: number[]): BoundaryRing {
   const swept = signedArea(vertices) + (x0 * y1 - y0 * x1) / 2;
   const inward = x0 * x0 + y0 * y0 - x1 * x1 - y1 * y1;
   const forward = swept + 0.01 * inward >= 0;
-  return { path: forward ? path : new Path(reversed(vertices), false), start: 0, area: 0, enclosed: false };
+  return {
+    path: forward ? path : new Path(reversed(vertices), false),
+    start: 0,
+    area: 0,
+    enclosed: false,
+  };
 }
 
 function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
@@ -113,7 +118,12 @@ function orientRings(paths: Path[], centre: number[]): BoundaryRing[] {
     );
     const area = depth.length % 2 ? -size : size;
     const oriented = area === areas[index] ? path : new Path(reversed(path.vertices), true);
-    return { path: oriented, start: startOfRing(oriented, centre), area, enclosed: depth.length > 0 };
+    return {
+      path: oriented,
+      start: startOfRing(oriented, centre),
+      area,
+      enclosed: depth.length > 0,
+    };
   });
 }
 

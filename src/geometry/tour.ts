@@ -85,8 +85,15 @@ export function tourOf(rings: readonly BoundaryRing[]): { path: Path; start: num
   if (rings.length === 1) return { path: paths[0], start: rings[0].start };
   const length = paths.reduce((sum, path) => sum + path.length, 0);
   const parts = paths.map((path, index): Part => {
-    const stops = Math.max(STOPS.least, 2 * Math.round((STOPS.all * path.length) / length / 2 + 1e-6));
-    return { points: path.resample(stops, rings[index].start), centre: path.centroid, bridges: new Map() };
+    const stops = Math.max(
+      STOPS.least,
+      2 * Math.round((STOPS.all * path.length) / length / 2 + 1e-6),
+    );
+    return {
+      points: path.resample(stops, rings[index].start),
+      centre: path.centroid,
+      bridges: new Map(),
+    };
   });
   connect(parts);
   const vertices: number[] = [];

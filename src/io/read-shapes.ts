@@ -48,7 +48,7 @@ async function shapesIn(
 }
 
 /** Lists made on Windows have backslashes, and macOS stores accents in another form. */
-function locate(folder: string, file: string): string {
+export function locate(folder: string, file: string): string {
   const slashed = file.replaceAll('\\', '/');
   const spellings = new Set([file, slashed, slashed.normalize('NFC'), slashed.normalize('NFD')]);
   const paths = Array.from(spellings, (spelling) => resolve(folder, spelling));

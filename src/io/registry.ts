@@ -72,6 +72,8 @@ const UNREADABLE =
     ' ',
   );
 
+export const INDEX_START = 'SQLite format 3\0';
+
 export function extensionOf(path: string): string {
   return /\.([^./\\]+)$/.exec(path)?.[1].toLowerCase() ?? '';
 }
@@ -92,6 +94,11 @@ export function readerFor(bytes: Uint8Array, path = ''): Promise<Reader> {
     .replace(/^\xef\xbb\xbf/, '');
   const format =
     FORMATS.find(({ signature }) => signature?.test(head, bytes)) ?? formatByName(path);
+  if (head.startsWith(INDEX_START))
+    throw new ShapefitError(
+      'UNSUPPORTED_FORMAT',
+      'this is a database; if it is an index, `shapefit index export` gives its shapes',
+    );
   const foreign = head.startsWith('# vtk DataFile')
     ? 'vtk'
     : !format && hasKnownExtension(path) && extensionOf(path);

@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { ShapefitError } from '../support/errors.js';
 import { inFile } from './source.js';
 
-export type FileContent = string | Uint8Array | Iterable<string | Uint8Array>;
+export type FileContent =
+  string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string>;
 
 const statIfThere = (path: string): Promise<BigIntStats | undefined> =>
   stat(path, { bigint: true }).catch(() => undefined);

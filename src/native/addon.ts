@@ -44,7 +44,10 @@ export interface Jobs extends RegistrationJobs, CollectionJobs {
   describeFigures: [{ sketches: Int16Array; measures: number }, { shapes: Handle }];
   /** For each pair: every measure as the shapes are, and again with one mirrored. */
   measureFigures: [PairBlock, { measures: Float32Array }];
-  fitFigures: [PairBlock & { mirrored: boolean }, Record<'from' | 'to' | 'weights' | 'affine', Float32Array>];
+  fitFigures: [
+    PairBlock & { mirrored: boolean },
+    Record<'from' | 'to' | 'weights' | 'affine', Float32Array>,
+  ];
 }
 
 /** Calls that return at once. */
@@ -52,7 +55,10 @@ export interface Calls {
   hireCrew: [{ threads: number; cores: number }, { crew: Handle }];
   cancel: [{ crew: Handle }, unknown];
   release: [{ handle: Handle }, unknown];
-  holdSignatures: [{ signatures: Uint8Array; ids: Int32Array; labels: Int32Array }, { handle: Handle }];
+  holdSignatures: [
+    { signatures: Uint8Array; ids: Int32Array; labels: Int32Array },
+    { handle: Handle },
+  ];
   applyWarp: [
     {
       basis: number;

@@ -26,5 +26,8 @@ export interface CollectionJobs {
   diffuse: [Chances & { steps: number }, { handle: Handle }];
   /** For each row of first steps: its walk's overlap with the walk from each node. */
   overlapWalks: [Chances & { diffusion: Handle }, { overlaps: Float32Array }];
-  clusterPoints: [{ points: Float32Array; count: number; clusters: number }, { clusters: Int32Array }];
+  clusterPoints: [
+    { points: Float32Array; count: number; clusters: number },
+    { clusters: Int32Array },
+  ];
 }

@@ -36,11 +36,20 @@ function* blocksOf(rows: number, columns: number, threads: number): Generator<[R
 /** The diagonal of a square tile, and what lies to its right. */
 function* upperBlocksOf(size: number): Generator<[Range, Range]> {
   for (let row = 0; row < size; row++) {
-    for (const { start, end } of ranges(size - row, BLOCK_PAIRS)) yield [{ start: row, end: row + 1 }, { start: row + start, end: row + end }];
+    for (const { start, end } of ranges(size - row, BLOCK_PAIRS))
+      yield [
+        { start: row, end: row + 1 },
+        { start: row + start, end: row + end },
+      ];
   }
 }
 
-export async function withBatch<Prepared, T>(crew: Crew, matcher: Matcher<Prepared>, shapes: Prepared[], use: (batch: Batch<Prepared>) => Promise<T>): Promise<T> {
+export async function withBatch<Prepared, T>(
+  crew: Crew,
+  matcher: Matcher<Prepared>,
+  shapes: Prepared[],
+  use: (batch: Batch<Prepared>) => Promise<T>,
+): Promise<T> {
   const batch = await matcher.describe(crew, shapes);
   try {
     return await use(batch);
@@ -53,20 +62,41 @@ export async function withBatch<Prepared, T>(crew: Crew, matcher: Matcher<Prepar
 type Visit = (row: number, firstColumn: number, distances: Float32Array) => void;
 
 /** With one batch on both sides, a symmetric method visits only the upper half. */
-function scoreTile<Prepared>(crew: Crew, matcher: Matcher<Prepared>, left: Batch<Prepared>, right: Batch<Prepared>, visit: Visit): Promise<void> {
+function scoreTile<Prepared>(
+  crew: Crew,
+  matcher: Matcher<Prepared>,
+  left: Batch<Prepared>,
+  right: Batch<Prepared>,
+  visit: Visit,
+): Promise<void> {
   const [rows, columns] = [left.shapes.length, right.shapes.length];
-  const blocks = left === right && matcher.symmetric ? upperBlocksOf(rows) : blocksOf(rows, columns, crew.threads);
+  const blocks =
+    left === right && matcher.symmetric
+      ? upperBlocksOf(rows)
+      : blocksOf(rows, columns, crew.threads);
   return crew.forEach(blocks, async ([down, across]) => {
-    const distances = await matcher.distances(crew, new Block({ batch: left, ...down }, { batch: right, ...across }));
+    const distances = await matcher.distances(
+      crew,
+      new Block({ batch: left, ...down }, { batch: right, ...across }),
+    );
     const width = across.end - across.start;
-    for (let row = down.start, at = 0; row < down.end; row++, at += width) visit(row, across.start, distances.subarray(at, at + width));
+    for (let row = down.start, at = 0; row < down.end; row++, at += width)
+      visit(row, across.start, distances.subarray(at, at + width));
   });
 }
 
 /** The distances from a batch of one. */
-export async function scoreRow<Prepared>(crew: Crew, matcher: Matcher<Prepared>, query: Batch<Prepared>, templates: Batch<Prepared>): Promise<Float32Array> {
+export async function scoreRow<Prepared>(
+  crew: Crew,
+  matcher: Matcher<Prepared>,
+  query: Batch<Prepared>,
+  templates: Batch<Prepared>,
+): Promise<Float32Array> {
   const row = new Float32Array(templates.shapes.length);
-  if (row.length) await scoreTile(crew, matcher, query, templates, (_, first, distances) => row.set(distances, first));
+  if (row.length)
+    await scoreTile(crew, matcher, query, templates, (_, first, distances) =>
+      row.set(distances, first),
+    );
   return row;
 }
 
@@ -88,11 +118,13 @@ export async function scoreAll<Prepared>(
           scoreTile(crew, matcher, left, right, (rowInTile, first, distances) => {
             const [row, column] = [down.start + rowInTile, across.start + first];
             data.set(distances, row * columns + column);
-            for (let at = 0; halved && at < distances.length; at++) data[(column + at) * columns + row] = distances[at];
+            for (let at = 0; halved && at < distances.length; at++)
+              data[(column + at) * columns + row] = distances[at];
             onScored(halved ? 2 * distances.length - Number(row === column) : distances.length);
           });
         if (queries === templates && across.start === down.start) await fill(left);
-        else if (!halved || across.start > down.start) await withBatch(crew, matcher, await templates.slice(across), fill);
+        else if (!halved || across.start > down.start)
+          await withBatch(crew, matcher, await templates.slice(across), fill);
       }
     });
   }

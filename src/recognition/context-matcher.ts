@@ -99,9 +99,13 @@ export class ContextMatcher implements Matcher<Prepared> {
   }
 
   async #chooseConditions(crew: Crew, block: Block<Prepared>): Promise<Uint8Array> {
-    const allowed = block.perPair(new Uint8Array(block.size), (a, b) => allowedConditions(a, b, this.#mirror));
+    const allowed = block.perPair(new Uint8Array(block.size), (a, b) =>
+      allowedConditions(a, b, this.#mirror),
+    );
     const { costs } = await crew.call('conditionCosts', { ...block.native, allowed });
-    return block.perPair(new Uint8Array(block.size), (a, b, pair) => cheapestCondition(costs, pair, a, b));
+    return block.perPair(new Uint8Array(block.size), (a, b, pair) =>
+      cheapestCondition(costs, pair, a, b),
+    );
   }
 
   #fit(

@@ -15,12 +15,16 @@ export interface MatrixOptions extends MatchOptions, LimitOptions {
 }
 
 /** The distance from every query to every template. */
-export async function distanceMatrix(queries: readonly ShapeLike[], options: MatrixOptions = {}): Promise<DistanceMatrix> {
+export async function distanceMatrix(
+  queries: readonly ShapeLike[],
+  options: MatrixOptions = {},
+): Promise<DistanceMatrix> {
   const matcher = matcherFor(options);
   const reranked = flagOption('rerank', options.rerank, false);
   const rows = new ShapeList('queries', queries);
   const columns = options.against === undefined ? rows : new ShapeList('against', options.against);
-  const total = (rows.length + (reranked && rows !== columns ? columns.length : 0)) * columns.length;
+  const total =
+    (rows.length + (reranked && rows !== columns ? columns.length : 0)) * columns.length;
   checkLimit('matrixCells', total, options);
 
   return Crew.run(options, async (crew) => {
@@ -33,7 +37,12 @@ export async function distanceMatrix(queries: readonly ShapeLike[], options: Mat
       crew.report(done, total);
     };
     const matrix = await scoreAll(crew, matcher, left, right, count);
-    if (reranked) await rerank(crew, matrix, left === right ? matrix : await scoreAll(crew, matcher, right, right, count));
+    if (reranked)
+      await rerank(
+        crew,
+        matrix,
+        left === right ? matrix : await scoreAll(crew, matcher, right, right, count),
+      );
     return matrix;
   });
 }

@@ -39,5 +39,11 @@ export async function evaluate(
   const matrix = await distanceMatrix(shapes, { ...options, against: undefined });
   // The paper, whose methods alone are not symmetric, makes each shape in turn the template.
   const retrieval = await task.run(measureRetrieval(matrix, labels));
-  return { method: options.method ?? DEFAULT_METHOD, reranked: options.rerank ?? false, shapes: labels.length, classes, ...retrieval };
+  return {
+    method: options.method ?? DEFAULT_METHOD,
+    reranked: options.rerank ?? false,
+    shapes: labels.length,
+    classes,
+    ...retrieval,
+  };
 }

@@ -54,7 +54,10 @@ export class Block<Prepared = unknown> {
   }
 
   /** Fills `values`. */
-  perPair<Values extends Uint8Array | Float32Array>(values: Values, make: (query: Prepared, template: Prepared, pair: number) => number): Values {
+  perPair<Values extends Uint8Array | Float32Array>(
+    values: Values,
+    make: (query: Prepared, template: Prepared, pair: number) => number,
+  ): Values {
     let pair = 0;
     for (const query of this.queries) {
       for (const template of this.templates) values[pair] = make(query, template, pair++);
@@ -75,7 +78,11 @@ export interface Matcher<Prepared = unknown> {
   compare(crew: Crew, block: Block<Prepared>): Promise<Comparison>;
 }
 
-export async function prepareAll<Prepared>(task: Task, matcher: Matcher<Prepared>, shapes: Iterable<Shape>): Promise<Prepared[]> {
+export async function prepareAll<Prepared>(
+  task: Task,
+  matcher: Matcher<Prepared>,
+  shapes: Iterable<Shape>,
+): Promise<Prepared[]> {
   const prepared: Prepared[] = [];
   for (const shape of shapes) {
     prepared.push(matcher.prepare(shape));

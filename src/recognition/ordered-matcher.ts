@@ -41,8 +41,14 @@ export class OrderedMatcher implements Matcher<Sketched> {
   }
 
   async describe(crew: Crew, shapes: Sketched[]): Promise<Batch<Sketched>> {
-    const measures = this.#score.measures.reduce((bits, name) => bits | (1 << MEASURES.indexOf(name)), 0);
-    const described = await crew.call('describeFigures', { sketches: packSketches(shapes), measures });
+    const measures = this.#score.measures.reduce(
+      (bits, name) => bits | (1 << MEASURES.indexOf(name)),
+      0,
+    );
+    const described = await crew.call('describeFigures', {
+      sketches: packSketches(shapes),
+      measures,
+    });
     return { shapes, handle: described.shapes };
   }
 
@@ -70,16 +76,36 @@ export class OrderedMatcher implements Matcher<Sketched> {
     return {
       distance: Math.fround(Math.min(...distances)),
       mirrored,
-      scores: Object.fromEntries(this.#score.measures.map((name) => [name, measures[first + MEASURES.indexOf(name)]])),
-      transform: new Transform({ kind: 'affine', matrix: compose(back, affineOf(fit.affine), into) }),
-      matches: Array.from(fit.weights, (weight, at) => ({ from: from.at(at), to: to.at(at), weight })),
+      scores: Object.fromEntries(
+        this.#score.measures.map((name) => [name, measures[first + MEASURES.indexOf(name)]]),
+      ),
+      transform: new Transform({
+        kind: 'affine',
+        matrix: compose(back, affineOf(fit.affine), into),
+      }),
+      matches: Array.from(fit.weights, (weight, at) => ({
+        from: from.at(at),
+        to: to.at(at),
+        weight,
+      })),
     };
   }
 
   /** The distance between the shapes as they are, and with one mirrored. */
-  #bothWays(measures: Float32Array, pair: number, query: Sketched, template: Sketched): [number, number] {
+  #bothWays(
+    measures: Float32Array,
+    pair: number,
+    query: Sketched,
+    template: Sketched,
+  ): [number, number] {
     const opposed = Number(framesOppose(query.frame, template.frame));
-    const on = (side: number): number => this.#score.distance(measures, (2 * pair + side) * MEASURES.length, query.values, template.values);
+    const on = (side: number): number =>
+      this.#score.distance(
+        measures,
+        (2 * pair + side) * MEASURES.length,
+        query.values,
+        template.values,
+      );
     return [on(opposed), this.#mirror ? on(1 - opposed) : Infinity];
   }
 }

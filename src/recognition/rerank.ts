@@ -28,13 +28,18 @@ function* nodesOf({ data, columns }: DistanceMatrix, first: number, last: number
   for (let row = first; row < last; row++) {
     const distances = data.subarray(row * columns, (row + 1) * columns);
     const nearest = least(distances, count).map((column) => distances[column]);
-    nodes.push({ distances, reach: nearest[count - 1], scale: nearest.reduce((a, b) => a + b) / count + 0.02 });
+    nodes.push({
+      distances,
+      reach: nearest[count - 1],
+      scale: nearest.reduce((a, b) => a + b) / count + 0.02,
+    });
     yield;
   }
   return nodes;
 }
 
-const relative = (from: Node, templates: Node[], to: number): number => from.distances[to] / Math.sqrt(from.scale * templates[to].scale);
+const relative = (from: Node, templates: Node[], to: number): number =>
+  from.distances[to] / Math.sqrt(from.scale * templates[to].scale);
 
 function addLinks(node: Node, templates: Node[], targets: number[], weights: number[]): void {
   const first = weights.length;
@@ -61,7 +66,11 @@ function* firstSteps(nodes: Node[], templates: Node[]): Steps<Chances> {
     offsets.push(targets.length);
     yield;
   }
-  return { offsets: new Int32Array(offsets), nodes: new Int32Array(targets), weights: new Float32Array(weights) };
+  return {
+    offsets: new Int32Array(offsets),
+    nodes: new Int32Array(targets),
+    weights: new Float32Array(weights),
+  };
 }
 
 function* symmetrise({ data, rows: size }: DistanceMatrix): Steps<void> {
@@ -84,7 +93,11 @@ function rewrite(node: Node, templates: Node[], overlaps: Float32Array): void {
 }
 
 /** Rewrites `matrix`. `among` is between its templates, and may be the same. */
-export async function rerank(crew: Crew, matrix: DistanceMatrix, among: DistanceMatrix): Promise<void> {
+export async function rerank(
+  crew: Crew,
+  matrix: DistanceMatrix,
+  among: DistanceMatrix,
+): Promise<void> {
   const { rows, columns } = matrix;
   if (!rows || !columns) return;
   await crew.run(symmetrise(among));

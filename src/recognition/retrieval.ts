@@ -28,8 +28,7 @@ export function* measureRetrieval(
   let [possible, inBullseye, withClassmates] = [0, 0, 0];
 
   for (const [shape, label] of labels.entries()) {
-    const distanceTo = (other: number): number =>
-      data[other * size + shape];
+    const distanceTo = (other: number): number => data[other * size + shape];
     // A tie counts against the method, whatever order the shapes came in.
     const isClassmate = (other: number): number => Number(labels[other] === label);
     const nearest = [...labels.keys()]

@@ -24,7 +24,8 @@ export interface Sketch {
 /** The area of the holes, as a share of all that the outer rings enclose. */
 export const holeShare = (values: Int16Array): number => values[HOLES] / UNIT;
 /** Without the points on holes, where there are none. */
-export const trimmed = (values: Int16Array): Int16Array => values[HOLES] ? values : values.subarray(0, HEADER + 2 * LOOP_POINTS);
+export const trimmed = (values: Int16Array): Int16Array =>
+  values[HOLES] ? values : values.subarray(0, HEADER + 2 * LOOP_POINTS);
 /** From about 5 for a disc to 30 and more for a comb. */
 export const perimeterOf = (values: Int16Array): number => values[PERIMETER] / 64;
 
@@ -34,7 +35,10 @@ function evenLoop(rings: readonly BoundaryRing[]): Float64Array {
   const rough = path.resample(LOOP_POINTS, start);
   const smooth = new Float64Array(rough.length);
   for (let at = 0, size = rough.length; at < size; at++) {
-    smooth[at] = 0.5 * rough[at] + 0.25 * (rough[at < 2 ? at + size - 2 : at - 2] + rough[at + 2 < size ? at + 2 : at + 2 - size]);
+    smooth[at] =
+      0.5 * rough[at] +
+      0.25 *
+        (rough[at < 2 ? at + size - 2 : at - 2] + rough[at + 2 < size ? at + 2 : at + 2 - size]);
   }
   const smoothed = new Path(smooth, true);
   return smoothed.length > 0 ? smoothed.resample(LOOP_POINTS) : rough;
@@ -58,9 +62,15 @@ function unitFrame(loop: Float64Array): Matrix {
   ];
 }
 
-const clamped = (value: number): number => Math.max(-32_767, Math.min(Math.floor(value + 0.5), 32_767));
+const clamped = (value: number): number =>
+  Math.max(-32_767, Math.min(Math.floor(value + 0.5), 32_767));
 
-function write(points: Float64Array, [[a, b, x], [c, d, y]]: Matrix, into: Int16Array, first: number): void {
+function write(
+  points: Float64Array,
+  [[a, b, x], [c, d, y]]: Matrix,
+  into: Int16Array,
+  first: number,
+): void {
   for (let at = 0; at < points.length; at += 2) {
     into[first + at] = clamped(UNIT * (a * points[at] + b * points[at + 1] + x));
     into[first + at + 1] = clamped(UNIT * (c * points[at] + d * points[at + 1] + y));
@@ -80,9 +90,12 @@ export function sketchOf(shape: Shape): Sketch {
     write(holes[index].path.resample(count, holes[index].start), frame, values, at);
     at += 2 * count;
   }
-  const area = (some: BoundaryRing[]): number => some.reduce((sum, ring) => sum + Math.abs(ring.area), 0);
+  const area = (some: BoundaryRing[]): number =>
+    some.reduce((sum, ring) => sum + Math.abs(ring.area), 0);
   values[SOLID] = Number(oriented);
   values[HOLES] = holes.length && Math.ceil(UNIT * Math.min(area(holes) / area(parts), 1));
-  values[PERIMETER] = clamped(64 * Math.hypot(frame[0][0], frame[0][1]) * new Path(loop, true).length);
+  values[PERIMETER] = clamped(
+    64 * Math.hypot(frame[0][0], frame[0][1]) * new Path(loop, true).length,
+  );
   return { values, toUnit: compose(frame, toLocal) };
 }

@@ -3,7 +3,7 @@ import { type Evaluation, evaluate, type MatchOptions } from '../../index.js';
 import { plotEvaluation } from '../../plot/evaluation.js';
 import { ranges } from '../../support/task.js';
 import { type FileFlags, Files } from '../files.js';
-import { plotFlag, withMatchFlags } from '../flags.js';
+import { plotFlag, rerankFlag, withMatchFlags } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { json, print, table } from '../terminal.js';
 
@@ -11,7 +11,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
 function* summary(evaluation: Evaluation): Generator<string> {
   const { method, shapes, classes, correctByRank, correct, possible, confusions } = evaluation;
-  yield `${shapes} shapes in ${classes} classes, by ${method}\n\n`;
+  yield `${shapes} shapes in ${classes} classes, by ${method}${evaluation.reranked ? ', re-ranked' : ''}\n\n`;
   for (const { start, end } of ranges(correctByRank.length, 12)) {
     const counts = correctByRank.slice(start, end);
     const ranks = counts.map((_, index) => start + index + 1);
@@ -42,6 +42,7 @@ export function addEvaluate(program: Command): void {
     .command('evaluate')
     .description('measure how well labelled shapes find their own class')
     .argument('<shapes>', 'a file,label list, or a folder with a subfolder for each class')
+    .addOption(rerankFlag())
     .addOption(plotFlag('the matches by rank and the confused classes'));
   withMatchFlags(command).action(async (source: string, flags: FileFlags & MatchOptions) => {
     const files = new Files(flags);

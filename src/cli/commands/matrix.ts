@@ -3,7 +3,7 @@ import { type DistanceMatrix, distanceMatrix, type MatchOptions, type Shape } fr
 import { float32Text, textCell } from '../../io/text/csv.js';
 import { replaceFile } from '../../io/write-file.js';
 import { type FileFlags, Files } from '../files.js';
-import { withMatchFlags } from '../flags.js';
+import { rerankFlag, withMatchFlags } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { print } from '../terminal.js';
 
@@ -36,6 +36,7 @@ export function addMatrix(program: Command): void {
     .description('score every pair of shapes')
     .argument('<shapes>', 'a folder, a file,label list, or a file of many shapes')
     .option('--against <shapes>', 'the templates (default: the same shapes)')
+    .addOption(rerankFlag())
     .option('--out <file>', 'write CSV, or JSON if the name ends in .json, instead of printing');
   withMatchFlags(command).action(
     async (source: string, flags: FileFlags & MatchOptions & { against?: string }) => {

@@ -4,6 +4,9 @@ export function textCell(text: string): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
+/** Undoes `textCell`'s apostrophe. */
+export const cellText = (cell: string): string => cell.replace(/^'(?=\s*[=+\-@])/, '');
+
 /** Few digits, yet enough that reading them back gives the same 32-bit number. */
 export function float32Text(value: number): string {
   const short = Number(value.toPrecision(7));

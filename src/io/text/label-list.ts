@@ -3,6 +3,7 @@ import { ShapefitError } from '../../support/errors.js';
 import type { ListEntry } from '../format.js';
 import { hasKnownExtension } from '../registry.js';
 import { namesAxes } from './axes.js';
+import { cellText } from './csv.js';
 import { checkedName } from './decode.js';
 import {
   COMMENT,
@@ -72,7 +73,11 @@ function entriesOf(
       const reason = `expected ${first.cells.length} cells, but got ${cells.length}; quote a cell that holds the separator`;
       throw new ShapefitError('MALFORMED_FILE', reason, { line });
     }
-    entries.push({ file: cells[file], label: checkedName(cells[label]?.normalize(), line), line });
+    entries.push({
+      file: cells[file],
+      label: checkedName(cells[label] && cellText(cells[label]).normalize(), line),
+      line,
+    });
   }
   return entries;
 }

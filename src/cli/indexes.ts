@@ -1,0 +1,44 @@
+// The index that a command works on.
+import { open, stat } from 'node:fs/promises';
+import { type IndexOptions, ShapeIndex } from '../index.js';
+import { INDEX_START } from '../io/registry.js';
+import { inFile } from '../io/source.js';
+import type { Files } from './files.js';
+import { withProgress } from './progress.js';
+
+export async function withIndex<T>(
+  path: string | undefined,
+  options: IndexOptions,
+  use: (index: ShapeIndex) => Promise<T>,
+): Promise<T> {
+  const index = await ShapeIndex.open(path, { create: false, ...options });
+  try {
+    return await use(index);
+  } finally {
+    await index.close();
+  }
+}
+
+async function isIndex(path: string): Promise<boolean> {
+  if (!(await stat(path)).isFile()) return false;
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(INDEX_START.length)).finally(() => file.close());
+  return buffer.toString('latin1') === INDEX_START;
+}
+
+/** An index file, or else whatever `readShapes` takes, in an index in memory. */
+export async function withCollection<T>(
+  path: string,
+  files: Files,
+  options: IndexOptions,
+  use: (index: ShapeIndex, stored: boolean) => Promise<T>,
+): Promise<T> {
+  files.noteInput(path);
+  if (await inFile(path, () => isIndex(path)))
+    return withIndex(path, options, (index) => use(index, true));
+  const shapes = await files.shapes(path);
+  return withIndex(undefined, options, async (index) => {
+    await withProgress('Indexing', (onProgress) => index.add(shapes, { onProgress }));
+    return use(index, false);
+  });
+}

@@ -1,0 +1,100 @@
+// Narrows an index down by signatures, and then by ever more of `fused`, before the method scores.
+import type { Shape } from '../geometry/shape.js';
+import type { LabelFilter } from '../native/collection-jobs.js';
+import { scoreAll, supplyOf } from '../recognition/all-pairs.js';
+import type { Matcher } from '../recognition/matcher.js';
+import { DEFAULT_METHOD, type MatchOptions } from '../recognition/methods.js';
+import { OrderedMatcher, packSketches, type Sketched } from '../recognition/ordered-matcher.js';
+import { partOfFused } from '../recognition/ordered-scores.js';
+import { least } from '../support/least.js';
+import { type Candidate, readCandidates } from './candidates.js';
+import { ANY_LABEL } from './catalogue.js';
+import { best, preparedOf, type Quest, type Scored, StoreFinder } from './search.js';
+
+/** Each takes the likeliest `least + each * k` shapes. It weighs the guess so far by `trust`. */
+const STAGES = [
+  { score: partOfFused('outline'), least: 50, each: 7, trust: 0.08 },
+  { score: partOfFused('closed', 'hull', 'core'), least: 15, each: 3, trust: 1 },
+];
+
+export class QuickFinder extends StoreFinder {
+  readonly #sketch: Sketched;
+  readonly #stages: Matcher[];
+  /** The guesses foretell other methods less well, so those look further. */
+  readonly #breadth: number;
+  #signature?: Uint8Array;
+
+  constructor(
+    quest: Quest,
+    shape: Shape,
+    { mirror = true, method = DEFAULT_METHOD }: MatchOptions,
+  ) {
+    super(quest);
+    this.#stages = STAGES.map(({ score }) => new OrderedMatcher(score, mirror));
+    this.#sketch = (
+      quest.matcher instanceof OrderedMatcher
+        ? quest.query.shapes[0]
+        : this.#stages[0].prepare(shape)
+    ) as Sketched;
+    this.#breadth = method === 'fused' ? 1 : 4;
+  }
+
+  /** Scores the likely shapes in rounds, until a round adds nothing. */
+  async nearest(k: number, filter = ANY_LABEL): Promise<Scored[]> {
+    const likely = await this.#likely(k, filter);
+    const round = this.#breadth ** 2 * (2 + Math.ceil(k / 5));
+    let found: Scored[] = [];
+    for (let count = k + round; likely.length; count = round) {
+      const scored = await this.score(await this.#forMethod(likely.splice(0, count)));
+      found = best([...found, ...scored], k);
+      // The first round's first k are found whatever their distance.
+      if (found.length === k && !scored.slice(-round).some((shape) => found.includes(shape))) break;
+    }
+    return found;
+  }
+
+  async #forMethod(sketched: Candidate[]): Promise<Candidate[]> {
+    const { crew, store, matcher } = this.quest;
+    return matcher instanceof OrderedMatcher
+      ? sketched
+      : readCandidates(
+          crew,
+          store,
+          matcher,
+          sketched.map(({ id }) => id),
+        );
+  }
+
+  /** The most likely first. */
+  async #likely(k: number, filter: LabelFilter): Promise<Candidate[]> {
+    const { crew, store } = this.quest;
+    const lengths = STAGES.map(({ least, each }) =>
+      Math.min(this.#breadth * (least + each * k), store.catalogue.size + 1),
+    );
+    this.#signature ??= (
+      await crew.call('signSketches', { sketches: packSketches([this.#sketch]) })
+    ).signatures;
+    const { ids, gaps } = await store.catalogue.shortlist(
+      crew,
+      this.#signature,
+      lengths[0],
+      filter,
+    );
+    const gapOf = new Map(Array.from(ids, (id, at) => [id, gaps[at]]));
+    let candidates = await readCandidates(crew, store, this.#stages[0], Array.from(ids));
+    let guesses = candidates.map(({ id }) => Math.log(10 + (gapOf.get(id) as number)));
+    for (const [stage, matcher] of this.#stages.entries()) {
+      const { data } = await scoreAll(
+        crew,
+        matcher,
+        supplyOf([this.#sketch]),
+        supplyOf(preparedOf(candidates)),
+      );
+      const better = guesses.map((guess, at) => STAGES[stage].trust * guess + data[at]);
+      const kept = least(better, lengths[stage + 1] ?? lengths[stage]);
+      candidates = kept.map((at) => candidates[at]);
+      guesses = kept.map((at) => better[at]);
+    }
+    return candidates;
+  }
+}
