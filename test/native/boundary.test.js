@@ -5,8 +5,9 @@ import { Shape, ShapefitError } from '../../dist/index.js';
 import { Crew, callNative, release } from '../../dist/native/crew.js';
 import { prepare } from '../../dist/recognition/prepared.js';
 import { readSettings } from '../../dist/recognition/settings.js';
+import { SKETCH_SIZE, sketchOf } from '../../dist/recognition/sketch.js';
 import { modelOf } from '../../dist/registration/models.js';
-import { blob } from '../support/figures.js';
+import { blob, circle } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 
 const settings = readSettings({ points: 16 });
@@ -18,7 +19,7 @@ function detached(Type) {
   return array;
 }
 
-const TYPES = [Float32Array, Float64Array, Int32Array, Uint8Array];
+const TYPES = [Float32Array, Float64Array, Int32Array, Int16Array, Uint8Array];
 const oddValue = fc.oneof(
   fc.constantFrom(undefined, null, '3', -1, 0, 0.5, 3, 1e9, 1e300, Number.NaN, 7n, {}, [], () => 1),
   fc.constantFrom(...TYPES.map(detached)),
@@ -66,7 +67,41 @@ async function validCalls(crew) {
     iterations: 3,
   };
   const widths = { annealing: 0.5, leastWidth: 0.01 };
+  const sketches = sketchOf(Shape.fromRings([blob(1), circle(0.2)])).values;
+  const figure = {
+    shapes: (await crew.call('describeFigures', { sketches, measures: 127 })).shapes,
+    start: 0,
+    end: 1,
+  };
+  const page = {
+    signatures: new Uint8Array(512),
+    ids: Int32Array.of(1, 2),
+    labels: Int32Array.of(0, 1),
+  };
+  const graph = {
+    offsets: Int32Array.of(0, 1, 3),
+    nodes: Int32Array.of(1, 0, 1),
+    weights: Float32Array.of(1, 0.5, 0.5),
+  };
   return {
+    describeFigures: { sketches, measures: 127 },
+    measureFigures: { queries: figure, templates: figure },
+    fitFigures: { queries: figure, templates: figure, mirrored: true },
+    signSketches: { sketches },
+    holdSignatures: page,
+    shortlistSignatures: {
+      pages: [callNative('holdSignatures', page)],
+      signature: new Uint8Array(256),
+      length: 1,
+      leastLabel: 0,
+      exceptLabel: -1,
+    },
+    diffuse: { ...graph, steps: 3 },
+    overlapWalks: {
+      ...graph,
+      diffusion: (await crew.call('diffuse', { ...graph, steps: 3 })).handle,
+    },
+    clusterPoints: { points: Float32Array.of(0, 1, 2, 3, 9, 9), count: 3, clusters: 2 },
     indexPoints: cloud,
     pickPoints: { sample: handle, count: 5 },
     thinPoints: thinning,
@@ -100,7 +135,9 @@ test('wrong types, wrong lengths and detached buffers give only ShapefitErrors',
   Crew.run({}, async (crew) => {
     for (const [name, input] of Object.entries(await validCalls(crew))) {
       const call = async (args) =>
-        name === 'applyWarp' ? callNative(name, args) : crew.call(name, args);
+        ['applyWarp', 'holdSignatures'].includes(name)
+          ? callNative(name, args)
+          : crew.call(name, args);
       await call(input);
       let refused = 0;
       const property = fc.asyncProperty(fc.tuple(fc.nat(), fc.nat()), oddValue, (place, value) =>
@@ -112,6 +149,25 @@ test('wrong types, wrong lengths and detached buffers give only ShapefitErrors',
       await fc.assert(property, { numRuns: 200 });
       expect(refused).toBeGreaterThan(50);
     }
+  }));
+
+test('any numbers at all in a sketch give finite measures', () =>
+  Crew.run({}, (crew) => {
+    const property = fc.asyncProperty(
+      fc.int16Array({ minLength: 1, maxLength: 40 }),
+      async (pattern) => {
+        const sketches = new Int16Array(2 * SKETCH_SIZE).map(
+          (_, at) => pattern[at % pattern.length],
+        );
+        const { shapes } = await crew.call('describeFigures', { sketches, measures: 127 });
+        const run = { shapes, start: 0, end: 2 };
+        await crew.call('signSketches', { sketches });
+        return (await crew.call('measureFigures', { queries: run, templates: run })).measures.every(
+          Number.isFinite,
+        );
+      },
+    );
+    return fc.assert(property);
   }));
 
 test('a released handle is refused, but a job that already has it finishes', () =>

@@ -28,6 +28,17 @@ describe.skipIf(!hasData)('on the public benchmark data', () => {
     },
   );
 
+  test.each([
+    ['kimia99', 980, 990],
+    ['kimia216', 2300, 2370],
+  ])('fused on %s finds %d, and %d when re-ranked', async (set, pairwise, reranked) => {
+    const shapes = await shapefit.readShapes(dataPath(set, 'labels.csv'));
+    expect((await shapefit.evaluate(shapes)).correct).toBeGreaterThanOrEqual(pairwise);
+    expect((await shapefit.evaluate(shapes, { rerank: true })).correct).toBeGreaterThanOrEqual(
+      reranked,
+    );
+  });
+
   test('the affine fit sees through occlusion', async () => {
     const errors = await occlusionErrors(shapefit, { method: 'correntropy' });
     expect(errors.filter((error) => error < 0.05)).toHaveLength(40);

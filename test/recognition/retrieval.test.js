@@ -11,7 +11,7 @@ const matrixOf = (distance) => ({
 test('counts ranks, the bullseye and confusions as worked out by hand', () => {
   const places = [0, 10, 11, 13, 16, 30];
   const matrix = matrixOf((row, column) => Math.abs(places[row] - places[column]));
-  expect(finish(measureRetrieval(matrix, labels, 'row'))).toEqual({
+  expect(finish(measureRetrieval(matrix, labels))).toEqual({
     correctByRank: [3, 2],
     correct: 5,
     possible: 8,
@@ -24,8 +24,8 @@ test('counts ranks, the bullseye and confusions as worked out by hand', () => {
   });
 });
 
-test('ranks along rows or down columns, and ties earn nothing', () => {
-  const matrix = matrixOf((row) => row);
-  expect(finish(measureRetrieval(matrix, labels, 'row')).correct).toBe(0);
-  expect(finish(measureRetrieval(matrix, labels, 'column')).correct).toBe(2);
+test('ranks down columns, and ties earn nothing', () => {
+  const correct = (distance) => finish(measureRetrieval(matrixOf(distance), labels)).correct;
+  expect(correct((row) => row)).toBe(2);
+  expect(correct((_, column) => column)).toBe(0);
 });

@@ -65,3 +65,22 @@ export function boxOf(shape) {
     ),
   );
 }
+
+/** The nth of an endless collection: bent copies of `kinds` blobs, each with a name and a label. */
+export function specimen(n, kinds = 5) {
+  const random = seeded(n + 1);
+  const [a, b] = [random.between(0, 7), random.between(0, 7)];
+  const bent = blob(1 + (n % kinds), 60).map(([x, y]) => [
+    x + 0.05 * Math.sin(2 * y + a),
+    y + 0.05 * Math.sin(2 * x + b),
+  ]);
+  return {
+    rings: [posed(bent, { angle: n })],
+    closed: true,
+    name: `s${n}`,
+    label: `kind ${n % kinds}`,
+  };
+}
+
+export const specimens = (count, kinds) =>
+  Array.from({ length: count }, (_, n) => specimen(n, kinds));
