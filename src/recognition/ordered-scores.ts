@@ -21,7 +21,7 @@ export interface OrderedScore {
 
 /** Holes count by their size, so that the pinholes of a poor mask change little. */
 function withHoles(cost: number, unmatched: number, a: Int16Array, b: Int16Array): number {
-  return unmatched
+  return unmatched > 1e-4 // less is the rounding of the fit
     ? Math.sqrt(cost * cost + 0.09 * unmatched * unmatched * Math.max(holeShare(a), holeShare(b)))
     : cost;
 }

@@ -66,7 +66,7 @@ test('each view overlooks what it is meant to', async () => {
   const changes = {
     closed: polygon('0,0 4,0 4,3 4.2,3 4.2,0 9,0 9,4 0,6'), // a crack
     hull: polygon('0,0 3,0 3,3 6,3 6,0 9,0 9,4 0,6'), // a bay
-    core: slab.map(([x, y]) => [x + y, y]), // a shear
+    core: polygon('0,0 4,0 4,-4 4.2,-4 4.2,0 9,0 9,4 0,6'), // a thin limb
   };
   for (const [view, changed] of Object.entries(changes)) {
     const measures = await measure(sketch(slab), sketch(changed));
