@@ -1,5 +1,5 @@
 // Brings a checkout up to date: dependencies, the addon, then the JavaScript.
-import { existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildAddon, requireBuildTools, root, runQuietly } from './build-addon.js';
 
@@ -16,4 +16,5 @@ if (!existsSync(join(root, compiler))) {
 if (!existsSync(join(root, output))) console.error('Compiling the addon, which takes a while...');
 buildAddon({ folder: 'build/release', output });
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-runQuietly(process.execPath, [compiler]);
+for (const project of ['.', 'src/server/page']) runQuietly(process.execPath, [compiler, '-p', project]);
+for (const file of ['index.html', 'style.css']) cpSync(join(root, 'src/server/page', file), join(root, 'dist/server/page', file));

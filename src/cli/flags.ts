@@ -17,9 +17,12 @@ function parseLimit(value: string, others: Partial<Limits> = {}): Partial<Limits
   throw new InvalidArgumentError(`Expected one of ${Object.keys(DEFAULT_LIMITS).join(', ')}.`);
 }
 
+export const threadsFlag = (): Option => new Option('--threads <n>', 'the most threads to use (default: all cores)').argParser(parseNumberFlag);
+export const limitsFlag = (): Option => new Option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9').argParser(parseLimit);
+
 export function withCommonFlags(command: Command): Command {
   return command
-    .option('--threads <n>', 'the most threads to use (default: all cores)', parseNumberFlag)
+    .addOption(threadsFlag())
     .option('--json', "print the library's result as JSON")
     .addOption(new Option('--decimal <mark>', 'the decimal mark in text files').choices(['.', ',']))
     .addOption(
@@ -31,7 +34,7 @@ export function withCommonFlags(command: Command): Command {
       new Option('--split <by>', 'make several shapes of one image').choices(['objects', 'labels']),
     )
     .option('--scale', "apply a TPS file's SCALE")
-    .option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9', parseLimit);
+    .addOption(limitsFlag());
 }
 
 export function withShapesFlags(command: Command): Command {

@@ -1,6 +1,6 @@
 // The index that a command works on.
 import { open, stat } from 'node:fs/promises';
-import { type IndexOptions, ShapeIndex } from '../index.js';
+import { type IndexOptions, type Shape, ShapeIndex } from '../index.js';
 import { INDEX_START } from '../io/registry.js';
 import { inFile } from '../io/source.js';
 import type { Files } from './files.js';
@@ -40,5 +40,15 @@ export async function withCollection<T>(
   return withIndex(undefined, options, async (index) => {
     await withProgress('Indexing', (onProgress) => index.add(shapes, { onProgress }));
     return use(index, false);
+  });
+}
+
+export async function shapesOfCollection(path: string, files: Files): Promise<Shape[]> {
+  files.noteInput(path);
+  if (!(await inFile(path, () => isIndex(path)))) return files.shapes(path);
+  return withIndex(path, {}, async (index) => {
+    const shapes: Shape[] = [];
+    for await (const shape of index.shapes()) shapes.push(shape);
+    return shapes;
   });
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import { PACKAGE } from '../support/package.js';
 import { Command, CommanderError } from 'commander';
 import { ShapefitError } from '../index.js';
 import { addApply } from './commands/apply.js';
@@ -11,6 +11,8 @@ import { addMatrix } from './commands/matrix.js';
 import { addPrototypes } from './commands/prototypes.js';
 import { addRegister } from './commands/register.js';
 import { addSearch } from './commands/search.js';
+import { addServe } from './commands/serve.js';
+import { addWorker } from './commands/worker.js';
 import { note } from './terminal.js';
 
 const BAD_INPUT = 1;
@@ -24,7 +26,7 @@ function exitStatus(error: unknown): number {
   return error.code === 'INVALID_OPTION' ? WRONG_CALL : BAD_INPUT;
 }
 
-const { version, description } = createRequire(import.meta.url)('../../package.json');
+const { version, description } = PACKAGE;
 const program = new Command('shapefit').description(description).version(version).exitOverride();
 for (const add of [
   addCompare,

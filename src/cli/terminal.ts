@@ -55,3 +55,14 @@ export function matrixRows(title: string, { affine }: Transform): string[][] {
     row.map((cell) => cell.padStart(width)).join('  '),
   ]);
 }
+
+/** Resolves at the first SIGTERM or Ctrl-C. A second one ends the process at once. */
+export function stopRequested(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off('SIGTERM', stop).off('SIGINT', stop);
+      resolve();
+    };
+    process.on('SIGTERM', stop).on('SIGINT', stop);
+  });
+}

@@ -12,7 +12,7 @@ import { COUNT, checkOptions, flagOption, numberOption } from '../support/option
 import { ranges, Task, type TaskOptions } from '../support/task.js';
 import { type Described, DescribedCache, readCandidates } from './candidates.js';
 import { type Added, Change, keyOf } from './change.js';
-import { type Classification, classify } from './classify.js';
+import { type Classification, classify, maxDistanceOption } from './classify.js';
 import { QuickFinder } from './quick-search.js';
 import { decode } from './record.js';
 import { type ShapeHeader, shapeIn } from './rows.js';
@@ -119,10 +119,7 @@ export class ShapeIndex {
   /** The label of the nearest shape that has one. */
   async classify(shape: ShapeLike, options: ClassifyOptions = {}): Promise<Classification> {
     const merged = this.#merged(options);
-    const maxDistance = numberOption('maxDistance', options.maxDistance, Infinity, {
-      least: 0,
-      greatest: Infinity,
-    });
+    const maxDistance = maxDistanceOption(options.maxDistance);
     return this.#find(shape, merged, (finder) =>
       classify(finder, this.#store.catalogue, maxDistance),
     );

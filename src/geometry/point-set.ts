@@ -78,6 +78,12 @@ export class PointSet {
     return new PointSet(dimension, picked);
   }
 
+  /** At most `count` of the points. Steps of the golden ratio do not fall in with a scan's rows. */
+  sample(count: number): PointSet {
+    if (this.count <= count) return this;
+    return this.pick(Int32Array.from({ length: count }, (_, at) => ((at * 0.6180339887) % 1) * this.count));
+  }
+
   toArray(): number[][] {
     return Array.from({ length: this.count }, (_, index) => this.at(index));
   }

@@ -27,14 +27,14 @@ export function checkOutput(path: string, inputs: Iterable<string>): Promise<voi
 }
 
 /** Writes beside the file and then renames, so that a failure leaves the old file as it was. */
-export function replaceFile(path: string, content: FileContent): Promise<void> {
+export function replaceFile(path: string, content: FileContent, draftPath?: string): Promise<void> {
   return inFile(path, async () => {
     const existing = await statIfThere(path);
     if (existing && !existing.isFile()) return writeFile(path, content); // a pipe or a device
     const target = existing ? await realpath(path) : path;
-    const draft = join(dirname(target), `.shapefit-${randomUUID()}`);
+    const draft = draftPath ?? join(dirname(target), `.shapefit-${randomUUID()}`);
     try {
-      await writeFile(draft, content, { flag: 'wx' });
+      await writeFile(draft, content, { flag: draftPath ? 'w' : 'wx' });
       if (existing) await chmod(draft, Number(existing.mode));
       await rename(draft, target);
     } finally {

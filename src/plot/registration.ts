@@ -15,14 +15,6 @@ const GAP = 16;
 const TOP = 66;
 const MOST_DOTS = 3000;
 
-/** Steps of the golden ratio do not fall in with the rows of a scan. */
-function few(points: PointSet): PointSet {
-  if (points.count <= MOST_DOTS) return points;
-  return points.pick(
-    Int32Array.from({ length: MOST_DOTS }, (_, at) => ((at * 0.6180339887) % 1) * points.count),
-  );
-}
-
 function seenAlong(points: PointSet, axes: number[]): PointSet {
   return new PointSet(
     2,
@@ -57,7 +49,7 @@ export function plotRegistration(
           [0, 2],
           [2, 1],
         ];
-  const [before, target] = [few(moving.points), few(fixed.points)];
+  const [before, target] = [moving.points.sample(MOST_DOTS), fixed.points.sample(MOST_DOTS)];
   const stages = Object.entries({ Before: before, After: transform.apply(before) });
   const columns = Math.max(views.length, 2);
   const panels = stages.flatMap(([stage, points], row) =>

@@ -14,6 +14,12 @@ export interface MatrixOptions extends MatchOptions, LimitOptions {
   rerank?: boolean;
 }
 
+/** Without `against`, they are one and the same list. */
+export function sidesOf(queries: readonly ShapeLike[], { against }: MatrixOptions): [ShapeList, ShapeList] {
+  const rows = new ShapeList('queries', queries);
+  return [rows, against === undefined ? rows : new ShapeList('against', against)];
+}
+
 /** The distance from every query to every template. */
 export async function distanceMatrix(
   queries: readonly ShapeLike[],
@@ -21,8 +27,7 @@ export async function distanceMatrix(
 ): Promise<DistanceMatrix> {
   const matcher = matcherFor(options);
   const reranked = flagOption('rerank', options.rerank, false);
-  const rows = new ShapeList('queries', queries);
-  const columns = options.against === undefined ? rows : new ShapeList('against', options.against);
+  const [rows, columns] = sidesOf(queries, options);
   const total =
     (rows.length + (reranked && rows !== columns ? columns.length : 0)) * columns.length;
   checkLimit('matrixCells', total, options);

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'NAME_TAKEN'
   | 'LIMIT_EXCEEDED'
   | 'ADDON_UNAVAILABLE'
+  | 'QUEUE_UNAVAILABLE'
   | 'INTERNAL';
 
 export interface ErrorPlace {

@@ -5,11 +5,12 @@ import { replaceFile } from '../../io/write-file.js';
 import { Task } from '../../support/task.js';
 import { type FileFlags, Files } from '../files.js';
 import { fileFlag, parseNumberFlag, withMatchFlags } from '../flags.js';
-import { withCollection } from '../indexes.js';
+import { shapesOfCollection, withCollection } from '../indexes.js';
+import { type QueueFlags, withQueue, withQueueFlags } from '../queued.js';
 import { withProgress } from '../progress.js';
 import { json, print, table } from '../terminal.js';
 
-type Flags = FileFlags & ClassifyOptions & { in: string };
+type Flags = FileFlags & QueueFlags & ClassifyOptions & { in: string };
 
 async function classifyAll(
   index: ShapeIndex,
@@ -57,15 +58,17 @@ export function addClassify(program: Command): void {
     .option('--max-distance <d>', 'beyond this, the label is unknown', parseNumberFlag)
     .option('--exact', 'score every shape, and not only a shortlist')
     .addOption(fileFlag('--out <file>', 'write a table instead of printing', ['csv']));
-  withMatchFlags(command).action(async (source: string, flags: Flags) => {
+  withMatchFlags(withQueueFlags(command)).action(async (source: string, flags: Flags) => {
     const files = new Files(flags);
     const queries = await files.shapes(source);
-    await withCollection(flags.in, files, flags, async (index) => {
-      await files.checkOutputs();
-      const results = await withProgress('Matching', (onProgress) =>
-        classifyAll(index, queries, { ...flags, onProgress }),
-      );
-      await present(queries, results, flags);
+    await withQueue(flags, async (queued) => {
+      const match = async (run: (options: ClassifyOptions) => Promise<Classification[]>): Promise<void> => {
+        await files.checkOutputs();
+        await present(queries, await withProgress('Matching', (onProgress) => run({ ...flags, onProgress })), flags);
+      };
+      if (!queued) return withCollection(flags.in, files, flags, (index) => match((options) => classifyAll(index, queries, options)));
+      const against = await shapesOfCollection(flags.in, files);
+      return match((options) => queued.library.classify(queries, { ...options, ...queued.options, against }));
     });
   });
 }

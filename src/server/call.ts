@@ -1,0 +1,72 @@
+// One request's way into the library.
+import { Readable } from 'node:stream';
+import type { Points } from '../geometry/point-set.js';
+import type { ShapeLike } from '../geometry/shape.js';
+import type { ReadOptions } from '../io/format.js';
+import { readPointsOrShape, readShape } from '../io/read-file.js';
+import { readShapes } from '../io/read-shapes.js';
+import { ShapefitError } from '../support/errors.js';
+import { checkLimit } from '../support/limits.js';
+import { ranges } from '../support/task.js';
+import { Upload } from './bodies.js';
+import type { Gate } from './gate.js';
+import type { Settings } from './options.js';
+
+export type Body = Record<string, unknown>;
+
+export class Call {
+  readonly body: Body;
+  /** The request's options, with the server's own over them. */
+  readonly options: Body & Required<Pick<ReadOptions, 'signal' | 'threads' | 'limits'>>;
+  readonly #gate: Gate;
+
+  constructor(body: Body, signal: AbortSignal, { threads, limits }: Settings, gate: Gate) {
+    this.body = body;
+    this.options = { ...body, signal, limits, threads: Math.min(threads, Number(body.threads ?? threads)) };
+    this.#gate = gate;
+  }
+
+  shape(field: string): Promise<ShapeLike> {
+    return this.#read(field, this.body[field], readShape);
+  }
+
+  points(field: string): Promise<Points | ShapeLike> {
+    return this.#read(field, this.body[field], readPointsOrShape);
+  }
+
+  async shapes(field: string): Promise<ShapeLike[]> {
+    const groups: ShapeLike[][] = [];
+    let count = 0;
+    for (const [at, value] of (this.body[field] as unknown[]).entries()) {
+      groups.push(value instanceof Upload ? await this.#read(`${field}[${at}]`, value, readShapes) : [value as ShapeLike]);
+      count += groups[at].length;
+      checkLimit('shapes', count, this.options);
+    }
+    return groups.flat();
+  }
+
+  run<T>(long: boolean, work: () => Promise<T>): Promise<T> {
+    return this.#gate.lanes[long ? 'long' : 'short'].run(this.options.signal, work);
+  }
+
+  /** Only bytes are ever read, and never a path. */
+  async #read<T>(field: string, value: unknown, read: (bytes: Uint8Array, options: ReadOptions) => Promise<T>): Promise<T> {
+    if (!(value instanceof Upload)) return value as T;
+    try {
+      return await this.#gate.lanes.files.run(this.options.signal, () => read(value.bytes, this.options));
+    } catch (error) {
+      throw error instanceof ShapefitError ? new ShapefitError(error.code, `${field}: ${error.message}`) : error;
+    }
+  }
+}
+
+/** JSON around a list of `count` items, which is made as the client takes it if it is long. */
+export function listed(before: string, count: number, slice: (start: number, end: number) => unknown[], after: string): string | Readable {
+  const PIECE = 20_000;
+  function* pieces(): Generator<string> {
+    yield `${before}[`;
+    for (const { start, end } of ranges(count, PIECE)) yield (start ? ',' : '') + JSON.stringify(slice(start, end)).slice(1, -1);
+    yield `]${after}`;
+  }
+  return count > PIECE ? Readable.from(pieces(), { objectMode: false }) : [...pieces()].join('');
+}
