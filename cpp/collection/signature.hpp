@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <vector>
 
 #include "ordered/figure.hpp"
 
@@ -57,12 +58,27 @@ inline Eigen::ArrayXXf spectra_of(const View& view, const SignaturePart& part) {
   return (sums.topRows(harmonics).square() + sums.bottomRows(harmonics).square()).sqrt();
 }
 
+/// The holes' size, and quantiles of how far their edges lie from the centre, the rim and each other.
+inline std::vector<float> hole_features(const Sketch& sketch) {
+  std::vector<float> features(14);
+  if (sketch.holes.rows() == 0) return features;
+  const float weight = sketch.hole_share / std::hypot(sketch.hole_share, 0.03F);
+  features[0] = features[1] = 200 * weight * std::sqrt(sketch.hole_share);
+  const Points<2> some = every(sketch.holes, 2);
+  std::array<Eigen::ArrayXf, 3> gaps{lengths(sketch.holes), squared_gaps(sketch.holes, every(sketch.loop, 4)).rowwise().minCoeff().sqrt(), squared_gaps(some, some).reshaped().sqrt()};
+  for (int at = 2; Eigen::ArrayXf& values : gaps) {
+    std::sort(values.begin(), values.end());
+    for (const int twentieths : {1, 7, 13, 19}) features[at++] = 150 * weight * values[values.size() * twentieths / 20];
+  }
+  return features;
+}
+
 /// Low harmonics come first: they differ most. An index stores this, so a change here needs a new
 /// format version.
 inline Signature signature_of(const Sketch& sketch) {
-  constexpr std::array<SignaturePart, kViews> kParts{{{4, 2, 985, 0.7F, 0.7F, 1.6F},
+  constexpr std::array<SignaturePart, kViews> kShares{{{4, 1, 985, 0.7F, 0.7F, 1.6F},
                                                       {2, 9, 0, 1.3F, 5, 0.7F},
-                                                      {4, 3, 985, 0.7F, 0.6F, 1.4F},
+                                                      {4, 2, 985, 0.7F, 0.6F, 1.4F},
                                                       {4, 6, 995, 1.3F, 1.9F, 1.4F},
                                                       {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
   const Figure figure(sketch, (1 << kViews) - 1);
@@ -71,20 +87,20 @@ inline Signature signature_of(const Sketch& sketch) {
   const auto append = [&](float value) {
     signature.at(filled++) = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F));
   };
-  for (int copy = 0; copy < 2; ++copy) append(120 * std::sqrt(sketch.hole_share));
+  for (const float value : hole_features(sketch)) append(value);
   std::array<Eigen::ArrayXXf, kViews> spectra;
   for (int view = 0; view < kViews; ++view) {
-    const SignaturePart& part = kParts[view];
+    const SignaturePart& part = kShares[view];
     spectra[view] = spectra_of(figure.views[view], part);
     // Round a whole loop, as much lies ahead as behind.
     for (int column = 0; column < spectra[view].cols(); column += 2)
       append(part.mean_gain * (spectra[view](0, column) - part.level));
   }
-  for (int harmonic = 1; harmonic < kParts[kInner].harmonics; ++harmonic) {
+  for (int harmonic = 1; harmonic < kShares[kInner].harmonics; ++harmonic) {
     for (int view = 0; view < kViews; ++view) {
-      if (harmonic >= kParts[view].harmonics) continue;
+      if (harmonic >= kShares[view].harmonics) continue;
       const float gain =
-          kParts[view].gain * std::pow(static_cast<float>(harmonic), -kParts[view].decay);
+          kShares[view].gain * std::pow(static_cast<float>(harmonic), -kShares[view].decay);
       for (const float magnitude : spectra[view].row(harmonic)) append(gain * magnitude);
     }
   }

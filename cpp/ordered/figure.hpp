@@ -4,40 +4,17 @@
 #include <Eigen/Core>
 #include <array>
 #include <cstdint>
-#include <span>
 #include <utility>
 
 #include "ordered/cyclic_alignment.hpp"
 #include "ordered/heights.hpp"
 #include "ordered/inner_distance.hpp"
+#include "ordered/interior.hpp"
 #include "ordered/morphology.hpp"
+#include "ordered/sketch.hpp"
 #include "recognition/correntropy.hpp"
 
 namespace shapefit {
-
-/// What the library makes of a shape: see src/recognition/sketch.ts.
-struct Sketch {
-  static constexpr int kLoopPoints = 384;
-  static constexpr int kHolePoints = 64;
-  static constexpr int kHeader = 4;
-  static constexpr int kSize = kHeader + 2 * (kLoopPoints + kHolePoints);
-  static constexpr float kUnit = 4096;
-
-  bool solid;
-  float hole_share;
-  uint32_t checksum = 0;
-  Loop loop;
-  Points<2> holes;
-
-  explicit Sketch(std::span<const int16_t> values)
-      : solid(values[0] != 0), hole_share(std::abs(static_cast<float>(values[1])) / kUnit) {
-    for (int at = 0; at < kSize; ++at) checksum += static_cast<uint32_t>(values[at] * (2 * at + 1));
-    using Pairs = Eigen::Matrix<int16_t, kLoopPoints + kHolePoints, 2, Eigen::RowMajor>;
-    const Eigen::Map<const Pairs> points(&values[kHeader]);
-    loop = points.topRows(kLoopPoints).cast<float>() / kUnit;
-    holes = points.bottomRows(values[1] == 0 ? 0 : kHolePoints).cast<float>() / kUnit;
-  }
-};
 
 enum Measure : uint8_t {
   kOutline,
@@ -47,6 +24,7 @@ enum Measure : uint8_t {
   kCore,  // the costs of these views
   kCorrentropy,
   kHoles,  // the share of the holes' edges that has no counterpart
+  kParts,  // a cost that owes nothing to the bridges between parts; 1 unless both have several
   kMeasures
 };
 inline constexpr int kViews = kCorrentropy;
@@ -54,8 +32,8 @@ using Measures = std::array<float, kMeasures>;
 
 struct Figure {
   std::array<View, kViews> views;  // those that were not asked for are empty
-  View with_holes;
-  Points<2> holes;
+  Interior holes;
+  Interior parts;
   std::pair<float, uint32_t> rank;  // orders a pair, so that it is measured in one way only
 
   Figure() = default;
@@ -68,37 +46,16 @@ struct Figure {
     rank = {lengths(rolled(plain, 1) - plain).sum(), sketch.checksum};
     if (wants(kOutline)) views[kOutline] = by_heights(every(sketch.loop, 3));
     if (wants(kInner)) views[kInner] = View(plain, inner_contexts(plain, sketch.solid));
-    if (wants(kClosed) || wants(kHull) || wants(kCore)) {
-      const Loop fine = every(sketch.loop, 2);
-      const TouchingBalls balls(fine);
-      const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
-      if (wants(kClosed))
-        views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
-      if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
-      if (wants(kCore))
-        views[kCore] =
-            by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
-    }
-    if (wants(kHoles) && sketch.holes.rows() > 0) {
-      holes = sketch.holes;
-      with_holes = seeing_holes(every(sketch.loop, 6));
-    }
-  }
-
- private:
-  /// A round rim says nothing of how it is turned, but the holes that its points see do.
-  [[nodiscard]] View seeing_holes(const Loop& rim) const {
-    Bearings bearings(rim.rows(), holes.rows());
-    for (int hole = 0; hole < holes.rows(); ++hole) {
-      bearings.x.col(hole) = holes(hole, 0) - rim.col(0).array();
-      bearings.y.col(hole) = holes(hole, 1) - rim.col(1).array();
-    }
-    bearings.distances = (bearings.x.square() + bearings.y.square()).sqrt();
-    const Features own = heights_of(rim);
-    const Features seen = polar_histograms(bearings, tangents_of(rim));
-    Features both(rim.rows(), own.cols() + seen.cols());
-    both << own / 2, seen;
-    return {rim, both};
+    if (wants(kHoles) && sketch.holes.rows() > 0) holes = Interior(every(sketch.loop, 6), sketch.holes);
+    const bool scattered = wants(kParts) && sketch.edges.rows() > 0;
+    if (!wants(kClosed) && !wants(kHull) && !wants(kCore) && !scattered) return;
+    const Loop fine = every(sketch.loop, 2);
+    const TouchingBalls balls(fine);
+    const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
+    if (wants(kClosed)) views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
+    if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
+    if (wants(kCore)) views[kCore] = by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
+    if (scattered) parts = Interior(points_round(convex_hull(sketch.loop), 64), sketch.edges);
   }
 };
 
@@ -131,18 +88,20 @@ class FigureMatcher {
                                              .weights.mean();
       }
     }
-    if (first.holes.rows() > 0 && second.holes.rows() > 0) {
-      const auto alignments =
-          aligner_.align(first.with_holes, second.with_holes, kHeightSteps, true);
-      for (int side = 0; side < 2; ++side) {
-        const Affine2 map =
-            fit_matches(first.with_holes, second.with_holes, alignments[side], side == 1, kQuickFit)
-                .affine;
-        measures[side][kHoles] = unmatched(apply(map, first.holes), second.holes);
-      }
-    } else if (first.holes.rows() + second.holes.rows() > 0) {
-      measures[0][kHoles] = measures[1][kHoles] = 1;
+    for (Measures& side : measures) {
+      side[kHoles] = first.holes.empty() == second.holes.empty() ? 0 : 1;
+      side[kParts] = 1;
     }
+    const auto compare = [&](const Interior& a, const Interior& b, Measure measure, float rim_weight) {
+      if (a.empty() || b.empty()) return;
+      const auto alignments = aligner_.align(a.rim, b.rim, kHeightSteps, true);
+      for (int side = 0; side < 2; ++side) {
+        const Affine2 map = fit_matches(a.rim, b.rim, alignments[side], side == 1, kQuickFit).affine;
+        measures[side][measure] = std::hypot(rim_weight * alignments[side].cost, unmatched(apply(map, a.points), a, b, kWidth));
+      }
+    };
+    compare(first.holes, second.holes, kHoles, 0);
+    compare(first.parts, second.parts, kParts, 1);
     return measures;
   }
 
@@ -159,7 +118,8 @@ class FigureMatcher {
       most = fit.weights.mean() + preference;
       best = std::move(fit);
     };
-    consider(query.with_holes, other.with_holes, kHeightSteps, 0.1F);
+    consider(query.holes.rim, other.holes.rim, kHeightSteps, 0.1F);
+    consider(query.parts.rim, other.parts.rim, kHeightSteps, 0);
     for (const int view : {kOutline, kInner})
       consider(query.views[view], other.views[view], steps_of(view), 0);
     return best;
@@ -183,17 +143,6 @@ class FigureMatcher {
     fit.affine = fit_affine(fit.from, fit.to, mirrored, settings);
     fit.weights = correntropy(apply(fit.affine, fit.from), fit.to, kWidth);
     return fit;
-  }
-
-  static float unmatched(const Points<2>& a, const Points<2>& b) {
-    Eigen::ArrayXXf squared(a.rows(), b.rows());
-    for (int point = 0; point < b.rows(); ++point)
-      squared.col(point) =
-          (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
-    const auto far = [](const Eigen::ArrayXf& nearest) {
-      return (nearest / (nearest + kWidth * kWidth)).mean();
-    };
-    return (far(squared.rowwise().minCoeff()) + far(squared.colwise().minCoeff().transpose())) / 2;
   }
 
   CyclicAligner aligner_;

@@ -40,7 +40,7 @@ inline Points<2> tangents_of(const Loop& loop) {
 }
 
 /// `count` points round a polygon, from its vertex farthest from the origin.
-inline Loop resampled(const Points<2>& polygon, int count) {
+inline Points<2> points_round(const Points<2>& polygon, int count) {
   int start = 0;
   // The slope lets the first of equals win, whatever the rounding.
   (lengths(polygon) * Eigen::ArrayXf::LinSpaced(polygon.rows(), 1, 0.9999F)).maxCoeff(&start);
@@ -54,8 +54,17 @@ inline Loop resampled(const Points<2>& polygon, int count) {
     while (along > sizes[edge] && edge + 1 < sizes.size()) along -= sizes[edge++];
     loop.row(point) = vertices.row(edge) + along / sizes[edge] * edges.row(edge);
   }
-  loop.rowwise() -= loop.colwise().mean();
-  return loop * (kLoopRadius * std::sqrt(static_cast<float>(count)) / (loop.norm() + 1e-9F));
+  return loop;
+}
+
+/// What brings a loop to the usual size.
+inline float scale_to_unit(const Points<2>& loop) {
+  return kLoopRadius * std::sqrt(static_cast<float>(loop.rows())) / ((loop.rowwise() - loop.colwise().mean()).norm() + 1e-9F);
+}
+
+inline Loop resampled(const Points<2>& polygon, int count) {
+  const Points<2> loop = points_round(polygon, count);
+  return (loop.rowwise() - loop.colwise().mean()) * scale_to_unit(loop);
 }
 
 /// Stretched to be as wide as it is long, which undoes a shear or a view from aside.

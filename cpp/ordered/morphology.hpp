@@ -2,6 +2,9 @@
 // Closing and opening, without a raster: keep the points that a ball can touch, and join them.
 
 #include <Eigen/Core>
+#include <algorithm>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "core/lanes.hpp"
@@ -49,6 +52,28 @@ inline Points<2> touched(const Loop& loop, const Eigen::ArrayXf& radii, float le
     if (radii[point] >= least) kept.push_back(point);
   }
   return kept.size() < 4 ? loop : loop(kept, Eigen::all);
+}
+
+/// Andrew's monotone chain, anticlockwise.
+inline Points<2> convex_hull(const Points<2>& points) {
+  std::vector<int> order(points.rows());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int at) { return std::pair(points(at, 0), points(at, 1)); });
+  std::vector<int> hull;
+  for (int half = 0; half < 2; ++half) {
+    const size_t least = hull.size() + 2;
+    for (const int next : order) {
+      for (; hull.size() >= least; hull.pop_back()) {
+        const Eigen::RowVector2f a = points.row(hull.back()) - points.row(hull[hull.size() - 2]);
+        const Eigen::RowVector2f b = points.row(next) - points.row(hull.back());
+        if (a.x() * b.y() > a.y() * b.x()) break;
+      }
+      hull.push_back(next);
+    }
+    hull.pop_back();
+    std::ranges::reverse(order);
+  }
+  return points(hull, Eigen::all);
 }
 
 }  // namespace shapefit

@@ -94,6 +94,7 @@ export class Files {
   }
 
   async shapes(path: string): Promise<Shape[]> {
+    if (this.#picked(path)[1].pick !== undefined) return [await this.shape(path)];
     const ignored: string[] = [];
     const onIgnore = (file: string): unknown => ignored.push(file);
     const shapes = await withProgress('Reading', (onProgress) =>

@@ -38,6 +38,8 @@ for (const add of [
   addPrototypes,
   addRegister,
   addApply,
+  addServe,
+  addWorker,
 ])
   add(program);
 

@@ -15,6 +15,8 @@ export interface Page {
 
 export const ANY_LABEL: LabelFilter = { leastLabel: 0, exceptLabel: -1 };
 
+export const admits = ({ leastLabel, exceptLabel }: LabelFilter, label: number): boolean => label >= leastLabel && label !== exceptLabel;
+
 export class Catalogue {
   size = 0;
   revision = 0;
@@ -49,11 +51,11 @@ export class Catalogue {
     this.revision = revision;
   }
 
-  ids({ leastLabel, exceptLabel }: LabelFilter = ANY_LABEL): number[] {
+  ids(filter = ANY_LABEL): number[] {
     const admitted: number[] = [];
     for (const { ids, labels } of this.pages) {
       for (let at = 0; at < ids.length; at++)
-        if (labels[at] >= leastLabel && labels[at] !== exceptLabel) admitted.push(ids[at]);
+        if (admits(filter, labels[at])) admitted.push(ids[at]);
     }
     return admitted;
   }

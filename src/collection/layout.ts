@@ -1,5 +1,5 @@
 // An index file's tables, and the checks that a file passes before it is used.
-import { access, constants, stat } from 'node:fs/promises';
+import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ShapefitError } from '../support/errors.js';
@@ -9,8 +9,6 @@ import { damaged } from './record.js';
 export const FORMAT_VERSION = 1;
 /** "ShFt", in SQLite's header. */
 const APPLICATION_ID = 0x53684674;
-/** A file up to this size is checked whole when it is opened. */
-export const CHECKED_BYTES = 8e6;
 
 // Sketches and pages follow from the shapes. An id is never used twice, and a page's revision
 // grows with each change, so that a reader fetches only what it has not seen.
@@ -42,10 +40,20 @@ async function uriOf(path: string, create: boolean): Promise<string> {
   // SQLite would write over a file of one byte.
   if (!found.isFile() || (found.size && found.size < 512)) throw foreign();
   await access(path, constants.R_OK);
-  const frozen =
-    !(await succeeds(access(dirname(path), constants.W_OK))) &&
-    !(await succeeds(stat(`${path}-wal`)));
-  return `${uri}?${frozen ? 'immutable=1' : 'mode=rw'}`;
+  const real = await realpath(path);
+  if (await succeeds(stat(`${real}-wal`))) {
+    // A connection that may write would fold another program's log into its file.
+    const reader = await Database.open(`${uri}?mode=ro`);
+    try {
+      if (!(await isBlank(reader))) await check(reader, 0);
+    } finally {
+      await reader.close();
+    }
+    return `${uri}?mode=rw`;
+  }
+  // A mere reader must not leave a log that the file's owner cannot write to.
+  const writable = await succeeds(Promise.all([real, dirname(real)].map((place) => access(place, constants.W_OK))));
+  return `${uri}?${writable ? 'mode=rw' : 'immutable=1'}`;
 }
 
 const pragma = async (database: Database, name: string): Promise<unknown> =>
@@ -71,7 +79,13 @@ async function check(database: Database, bytes: number): Promise<void> {
   }
   if (version < 1) throw damaged('it has no version');
   if (bytes % 512) throw damaged('it is cut short');
-  const verdict = bytes <= CHECKED_BYTES ? await pragma(database, 'integrity_check(1)') : 'ok';
+}
+
+/** SQLite's own check, with its answer in a table so that it runs off the event loop. */
+export async function checkStructure(database: Database): Promise<void> {
+  await database.exec(`CREATE TABLE IF NOT EXISTS main.verdict (text); DELETE FROM main.verdict;
+    INSERT INTO main.verdict SELECT * FROM pragma_integrity_check(1, 'ix')`);
+  const [verdict] = await database.get('SELECT text FROM main.verdict');
   if (verdict !== 'ok') throw damaged(String(verdict).replace(/^.*\n/, ''));
 }
 

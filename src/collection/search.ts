@@ -4,9 +4,10 @@ import type { Crew } from '../native/crew.js';
 import { scoreAll, scoreRow, supplyOf, withBatch } from '../recognition/all-pairs.js';
 import type { Batch, Matcher } from '../recognition/matcher.js';
 import { rerank } from '../recognition/rerank.js';
+import { least } from '../support/least.js';
 import { ranges } from '../support/task.js';
 import { type Candidate, type Described, readCandidates } from './candidates.js';
-import { ANY_LABEL } from './catalogue.js';
+import { ANY_LABEL, admits } from './catalogue.js';
 import type { Store } from './store.js';
 
 export interface Scored extends Candidate {
@@ -52,6 +53,11 @@ async function rerankAmong(
   return withDistances(pool, data);
 }
 
+export async function describeAll({ crew, store, matcher }: Quest): Promise<Described> {
+  const candidates = await readCandidates(crew, store, matcher, store.catalogue.ids());
+  return { candidates, batch: await matcher.describe(crew, preparedOf(candidates)) };
+}
+
 /** For an index that is described whole. */
 export async function finderIn(described: Described, quest: Quest): Promise<Finder> {
   const { crew, store, matcher, query } = quest;
@@ -60,13 +66,7 @@ export async function finderIn(described: Described, quest: Quest): Promise<Find
     await scoreRow(crew, matcher, query, described.batch),
   );
   return {
-    async nearest(k, { leastLabel, exceptLabel } = ANY_LABEL) {
-      const admitted = scored.filter(({ label }) => {
-        const number = store.catalogue.numberOf(label);
-        return number >= leastLabel && number !== exceptLabel;
-      });
-      return best(admitted, k);
-    },
+    nearest: async (k, filter = ANY_LABEL) => best(scored.filter(({ label }) => admits(filter, store.catalogue.numberOf(label))), k),
     reranked: async (k) => best(await rerankAmong(quest, scored, described), k),
   };
 }
@@ -97,19 +97,25 @@ export abstract class StoreFinder implements Finder {
 }
 
 export class ExactFinder extends StoreFinder {
+  /** By id. A search that begins again, or asks again, scores only what is new. */
+  readonly #distances = new Map<number, number>();
+
   async nearest(k: number, filter?: LabelFilter): Promise<Scored[]> {
     const { crew, store, matcher } = this.quest;
+    const distances = this.#distances;
     const ids = store.catalogue.ids(filter);
-    let found: Scored[] = [];
-    let done = 0;
-    await crew.forEach(ranges(ids.length, 64), async ({ start, end }) => {
-      const scored = await this.score(
-        await readCandidates(crew, store, matcher, ids.slice(start, end)),
-      );
-      if (found.push(...scored) > 2 * k) found = best(found, k);
-      done += end - start;
-      crew.report(done, ids.length);
+    const fresh = ids.filter((id) => !distances.has(id));
+    await crew.forEach(ranges(fresh.length, 64), async ({ start, end }) => {
+      const scored = await this.score(await readCandidates(crew, store, matcher, fresh.slice(start, end)));
+      for (const { id, distance } of scored) distances.set(id, distance);
+      crew.report(Math.min(distances.size, store.catalogue.size), store.catalogue.size);
     });
-    return best(found, k);
+    const nearest = least(ids.map((id) => distances.get(id) ?? Infinity), k).map((at) => ids[at]);
+    const found: Scored[] = [];
+    for (const { start, end } of ranges(nearest.length, 256)) {
+      const candidates = await readCandidates(crew, store, matcher, nearest.slice(start, end));
+      found.push(...withDistances(candidates, Float32Array.from(candidates, ({ id }) => distances.get(id) as number)));
+    }
+    return found;
   }
 }

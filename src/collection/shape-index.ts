@@ -9,14 +9,14 @@ import { ShapeList } from '../recognition/shape-list.js';
 import { about, expected, ShapefitError } from '../support/errors.js';
 import { checkLimit, type LimitOptions } from '../support/limits.js';
 import { COUNT, checkOptions, flagOption, numberOption } from '../support/options.js';
-import { ranges, Task, type TaskOptions } from '../support/task.js';
-import { type Described, DescribedCache, readCandidates } from './candidates.js';
+import { Task, type TaskOptions } from '../support/task.js';
+import { DescribedCache } from './candidates.js';
 import { type Added, Change, keyOf } from './change.js';
 import { type Classification, classify, maxDistanceOption } from './classify.js';
 import { QuickFinder } from './quick-search.js';
 import { decode } from './record.js';
 import { type ShapeHeader, shapeIn } from './rows.js';
-import { ExactFinder, type Finder, finderIn } from './search.js';
+import { describeAll, ExactFinder, type Finder, finderIn, type Quest } from './search.js';
 import { Store } from './store.js';
 
 /** The method, its settings, `threads` and `limits` are the defaults of every later call. */
@@ -137,16 +137,20 @@ export class ShapeIndex {
     });
   }
 
-  /** Every shape as it was added, oldest first. */
+  /** Every shape as it was added, oldest first. One that is replaced meanwhile comes once. */
   async *shapes(): AsyncGenerator<Shape> {
     const task = new Task({});
-    await this.#call(() => this.#store.refresh(task));
-    const ids = this.#store.catalogue.ids();
-    for (const { start, end } of ranges(ids.length, 64)) {
-      yield* await this.#call(async () =>
-        (await this.#store.listed(task, 'shapes', ids.slice(start, end))).map(shapeIn),
-      );
-      await task.breathe();
+    const store = this.#store;
+    const given = new Set<string>();
+    for (let [last, misses] = [0, -1]; misses !== store.misses; ) {
+      misses = store.misses;
+      await this.#call(() => store.refresh(task));
+      for (const id of store.catalogue.ids().filter((id) => id > last)) {
+        last = id;
+        const [record] = await this.#call(() => store.listed(task, 'shapes', [id]));
+        if (record && given.size < given.add(record.header.name).size) yield shapeIn(record);
+        await task.breathe();
+      }
     }
   }
 
@@ -209,37 +213,17 @@ export class ShapeIndex {
     const exact = flagOption('exact', options.exact, false);
     const shape = about('query', () => Shape.from(input));
     const store = this.#store;
-    const run = async (crew: Crew): Promise<T> => {
-      await store.refresh(crew);
-      return withBatch(crew, matcher, [matcher.prepare(shape)], (query) => {
-        const quest = { crew, store, matcher, query };
-        if (this.size > Math.min(SMALL, matcher.batchSize)) {
-          return use(exact ? new ExactFinder(quest) : new QuickFinder(quest, shape, options));
-        }
-        const describe = async (): Promise<Described> => {
-          const candidates = await readCandidates(crew, store, matcher, store.catalogue.ids());
-          return {
-            candidates,
-            batch: await matcher.describe(
-              crew,
-              candidates.map(({ prepared }) => prepared),
-            ),
-          };
-        };
-        const key = JSON.stringify([
-          store.catalogue.revision,
-          options.method,
-          options.mirror,
-          readSettings(options),
-        ]);
-        return this.#described.use(key, describe, async (described) =>
-          use(await finderIn(described, quest)),
-        );
+    const method = JSON.stringify([options.method, options.mirror, readSettings(options)]);
+    const run = async (quest: Quest): Promise<T> => {
+      const large = exact ? new ExactFinder(quest) : new QuickFinder(quest, shape, options);
+      const result = await store.consistently(quest.crew, () => {
+        if (this.size > Math.min(SMALL, matcher.batchSize)) return use(large);
+        return this.#described.use(method + store.catalogue.revision, () => describeAll(quest), async (described) => use(await finderIn(described, quest)));
       });
+      quest.crew.report(this.size, this.size);
+      return result;
     };
-    return this.#call(() =>
-      Crew.run(options, (crew) => run(crew).finally(() => crew.report(1, 1))),
-    );
+    return this.#call(() => Crew.run(options, (crew) => withBatch(crew, matcher, [matcher.prepare(shape)], (query) => run({ crew, store, matcher, query }))));
   }
 }
 

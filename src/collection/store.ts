@@ -4,7 +4,7 @@ import { Queue } from '../support/queue.js';
 import { ranges, Task } from '../support/task.js';
 import { Catalogue, type Page } from './catalogue.js';
 import type { Database } from './database.js';
-import { CHECKED_BYTES, openDatabase } from './layout.js';
+import { checkStructure, openDatabase } from './layout.js';
 import { damaged, decode, type StoredRecord } from './record.js';
 import { type PageHeader, pageOf, type ShapeHeader, type SketchHeader } from './rows.js';
 
@@ -14,11 +14,16 @@ interface Headers {
   pages: PageHeader;
 }
 
+/** A file up to this size is checked whole when it is opened. */
+const CHECKED_BYTES = 8e6;
+
 export class Store {
   readonly catalogue = new Catalogue();
   readonly database: Database;
   /** For whatever must not see a write of this connection half done. */
   readonly writes = new Queue();
+  /** How often a read has found rows gone. */
+  misses = 0;
   readonly #refreshes = new Queue();
   #writing = false;
 
@@ -34,7 +39,7 @@ export class Store {
       await store.refresh(task);
       const { pages } = store.catalogue;
       if (last && pages.filter(Boolean).length <= pageOf(last)) throw damaged('a page is missing');
-      if (bytes <= CHECKED_BYTES) await store.verify(task);
+      if (bytes <= CHECKED_BYTES) await store.verify(new Task({ signal: task.signal }));
       return store;
     } catch (error) {
       await store.close();
@@ -51,11 +56,18 @@ export class Store {
     table: Table,
     ids: readonly number[],
   ): Promise<StoredRecord<Headers[Table]>[]> {
-    // One value crosses from SQLite much faster than many rows do.
-    const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM ix.${table} WHERE id IN (SELECT value FROM json_each(?))`;
-    const [bytes] = await this.database.get(sql, JSON.stringify(ids));
-    const found = new Map(decode<Headers[Table]>(bytes).map((record) => [record.id, record]));
-    return ids.flatMap((id) => found.get(id) ?? []);
+    const records: StoredRecord<Headers[Table]>[] = [];
+    if (table === 'sketches') {
+      // One value crosses from SQLite much faster than many rows do, but shapes have no bound.
+      const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM ix.sketches WHERE id IN (SELECT value FROM json_each(?))`;
+      const found = new Map(decode<Headers[Table]>((await this.database.get(sql, JSON.stringify(ids)))[0]).map((record) => [record.id, record]));
+      return ids.flatMap((id) => found.get(id) ?? []);
+    }
+    for (const id of ids) {
+      const [bytes = null] = await this.database.get(`SELECT record FROM ix.${table} WHERE id = ?`, id);
+      records.push(...decode<Headers[Table]>(bytes).filter((record) => record.id === id));
+    }
+    return records;
   }
 
   /** The rows of shapes that the catalogue listed, but for those that have been removed since. */
@@ -73,16 +85,30 @@ export class Store {
       const found = new Set(again.map((record) => record.id));
       if (ids.some((id) => !found.has(id) && pages[pageOf(id)].ids.includes(id)))
         throw damaged('a shape is missing');
+      if (again.length < ids.length) this.misses++;
       return again;
-    });
+    }, task.signal);
+  }
+
+  /** Reads again if a write took rows away in the middle. */
+  async consistently<T>(task: Task, read: () => Promise<T>): Promise<T> {
+    for (;;) {
+      await this.refresh(task);
+      const { misses } = this;
+      const [outcome] = await Promise.allSettled([read()]);
+      task.signal?.throwIfAborted();
+      if (misses === this.misses) return outcome.status === 'fulfilled' ? outcome.value : Promise.reject(outcome.reason);
+    }
   }
 
   /** Reads every record, and so tests its checksum. */
   async verify(task: Task): Promise<void> {
+    await this.writes.run(() => checkStructure(this.database), task.signal);
     const ids = this.catalogue.ids();
-    for (const { start, end } of ranges(ids.length, 64)) {
+    for (const { start, end } of ranges(ids.length, 8)) {
       for (const table of ['shapes', 'sketches'] as const)
         await this.listed(task, table, ids.slice(start, end));
+      task.report(end, ids.length);
       await task.breathe();
     }
   }
@@ -111,7 +137,7 @@ export class Store {
       await this.refresh(new Task({})); // it is committed, so the signal no longer counts
 
       return result;
-    });
+    }, task.signal);
   }
 
   async close(): Promise<void> {

@@ -9,9 +9,10 @@ export const MEASURES = [
   'core',
   'correntropy',
   'holes',
+  'parts',
 ] as const;
 type Measure = (typeof MEASURES)[number];
-const [INNER_DISTANCE, CORRENTROPY, HOLES] = [1, 5, 6];
+const [INNER_DISTANCE, CORRENTROPY, HOLES, PARTS] = [1, 5, 6, 7];
 
 export interface OrderedScore {
   measures: readonly Measure[];
@@ -19,17 +20,22 @@ export interface OrderedScore {
   distance(measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number;
 }
 
-/** Holes count by their size, so that the pinholes of a poor mask change little. */
-function withHoles(cost: number, unmatched: number, a: Int16Array, b: Int16Array): number {
-  return unmatched > 1e-4 // less is the rounding of the fit
-    ? Math.sqrt(cost * cost + 0.09 * unmatched * unmatched * Math.max(holeShare(a), holeShare(b)))
-    : cost;
+/** Holes count in full from a twentieth of the area, and the pinholes of a poor mask hardly at all. */
+function holesCost(measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number {
+  const share = Math.max(holeShare(a), holeShare(b));
+  return (0.5 * measures[first + HOLES] * share) / Math.sqrt(share * share + 0.03 ** 2);
+}
+
+/** The loop's bridges between parts can fall either way by chance, so a cost without them may win. */
+function wholeCost(cost: number, measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number {
+  const holes = holesCost(measures, first, a, b);
+  const ordered = Math.sqrt(cost * cost + holes * holes);
+  return measures[first + PARTS] < 1 ? Math.min(ordered, Math.hypot(measures[first + PARTS], holes)) : ordered;
 }
 
 export const INNER: OrderedScore = {
-  measures: ['innerDistance', 'holes'],
-  distance: (measures, first, a, b) =>
-    withHoles(measures[first + INNER_DISTANCE], measures[first + HOLES], a, b),
+  measures: ['innerDistance', 'holes', 'parts'],
+  distance: (measures, first, a, b) => Math.min(wholeCost(measures[first + INNER_DISTANCE], measures, first, a, b), 1),
 };
 
 /** Of the five views' costs in their geometric mean. */
@@ -56,7 +62,7 @@ export const FUSED: OrderedScore = {
     // They differ less where one map aligns them.
     const allowance = intricacy(a, b) + 0.23 * measures[first + CORRENTROPY];
     const cost = FLOOR * Math.expm1(logarithmOf(measures, first, VIEWS)) * Math.exp(-allowance);
-    return Math.tanh(withHoles(cost, measures[first + HOLES], a, b));
+    return Math.tanh(wholeCost(cost, measures, first, a, b));
   },
 };
 
@@ -65,8 +71,10 @@ export function partOfFused(...names: Measure[]): OrderedScore {
   const views = names.map((name) => MEASURES.indexOf(name));
   const share = views.reduce((sum, view) => sum + WEIGHTS[view], 0);
   return {
-    measures: names,
-    distance: (measures, first, a, b) =>
-      logarithmOf(measures, first, views) - share * intricacy(a, b),
+    measures: [...names, 'holes', 'parts'],
+    distance(measures, first, a, b) {
+      const cost = FLOOR * Math.expm1(logarithmOf(measures, first, views) / share) * Math.exp(-intricacy(a, b));
+      return share * Math.log(FLOOR + wholeCost(cost, measures, first, a, b));
+    },
   };
 }

@@ -1,5 +1,6 @@
-// What the ordered methods keep of a shape: a loop round its parts, and points on its holes, in
-// 16-bit integers. An index stores this, so a change here needs a new format version.
+// What the ordered methods keep of a shape, in 16-bit integers: a loop round its parts, points on
+// its holes, and points on all its edges if it has several parts. An index stores this, so a change
+// here needs a new format version.
 import { type BoundaryRing, boundaryOf } from '../geometry/boundary.js';
 import { compose, type Matrix } from '../geometry/matrix.js';
 import { allot } from '../geometry/outline.js';
@@ -9,9 +10,12 @@ import { tourOf } from '../geometry/tour.js';
 
 const LOOP_POINTS = 384;
 const HOLE_POINTS = 64;
-/** The places of the header's fields. cpp/ordered/figure.hpp reads the first two. */
-const [SOLID, HOLES, PERIMETER, HEADER] = [0, 1, 2, 4];
-export const SKETCH_SIZE = HEADER + 2 * (LOOP_POINTS + HOLE_POINTS);
+const EDGE_POINTS = 128;
+/** The places of the header's fields. cpp/ordered/figure.hpp reads them too. */
+const [SOLID, HOLES, PERIMETER, SCATTERED, HEADER] = [0, 1, 2, 3, 4];
+const FIRST_HOLE = HEADER + 2 * LOOP_POINTS;
+const FIRST_EDGE = FIRST_HOLE + 2 * HOLE_POINTS;
+export const SKETCH_SIZE = FIRST_EDGE + 2 * EDGE_POINTS;
 const UNIT = 4096;
 const RADIUS = 0.8;
 
@@ -23,9 +27,9 @@ export interface Sketch {
 
 /** The area of the holes, as a share of all that the outer rings enclose. */
 export const holeShare = (values: Int16Array): number => values[HOLES] / UNIT;
-/** Without the points on holes, where there are none. */
+/** Without the zeros at the end. */
 export const trimmed = (values: Int16Array): Int16Array =>
-  values[HOLES] ? values : values.subarray(0, HEADER + 2 * LOOP_POINTS);
+  values[SCATTERED] ? values : values.subarray(0, values[HOLES] ? FIRST_EDGE : FIRST_HOLE);
 /** From about 5 for a disc to 30 and more for a comb. */
 export const perimeterOf = (values: Int16Array): number => values[PERIMETER] / 64;
 
@@ -85,11 +89,16 @@ export function sketchOf(shape: Shape): Sketch {
   const frame = unitFrame(loop);
   const values = new Int16Array(SKETCH_SIZE);
   write(loop, frame, values, HEADER);
-  let at = HEADER + loop.length;
-  for (const [index, count] of allot(holes, HOLE_POINTS).entries()) {
-    write(holes[index].path.resample(count, holes[index].start), frame, values, at);
-    at += 2 * count;
-  }
+  const sample = (some: readonly BoundaryRing[], points: number, first: number): void => {
+    let at = first;
+    for (const [index, count] of allot(some, points).entries()) {
+      write(some[index].path.resample(count, some[index].start), frame, values, at);
+      at += 2 * count;
+    }
+  };
+  sample(holes, HOLE_POINTS, FIRST_HOLE);
+  if (parts.length > 1) sample(rings, EDGE_POINTS, FIRST_EDGE);
+  values[SCATTERED] = Number(parts.length > 1);
   const area = (some: BoundaryRing[]): number =>
     some.reduce((sum, ring) => sum + Math.abs(ring.area), 0);
   values[SOLID] = Number(oriented);

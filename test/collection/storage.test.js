@@ -233,6 +233,16 @@ test.each([
   expect(readdirSync(at())).toEqual(['bad']);
 });
 
+test("another program's database keeps its log", async () => {
+  const at = scratch();
+  const script = 'new (require("libsql"))(process.argv[1]).exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"); process.kill(process.pid, 9)';
+  spawnSync(process.execPath, ['-e', script, at('db')], { cwd: root });
+  const files = () => ['db', 'db-wal'].map((name) => readFileSync(at(name), 'base64'));
+  const before = files();
+  await expectRefusal(() => ShapeIndex.open(at('db')), 'UNSUPPORTED_FORMAT', /not a shapefit index/);
+  expect(files()).toEqual(before);
+});
+
 test('a changed byte is refused, or changes nothing', async () => {
   const shapes = specimens(40);
   const path = await fileOf(shapes);

@@ -69,7 +69,7 @@ async function validCalls(crew) {
   const widths = { annealing: 0.5, leastWidth: 0.01 };
   const sketches = sketchOf(Shape.fromRings([blob(1), circle(0.2)])).values;
   const figure = {
-    shapes: (await crew.call('describeFigures', { sketches, measures: 127 })).shapes,
+    shapes: (await crew.call('describeFigures', { sketches, measures: 255 })).shapes,
     start: 0,
     end: 1,
   };
@@ -84,7 +84,7 @@ async function validCalls(crew) {
     weights: Float32Array.of(1, 0.5, 0.5),
   };
   return {
-    describeFigures: { sketches, measures: 127 },
+    describeFigures: { sketches, measures: 255 },
     measureFigures: { queries: figure, templates: figure },
     fitFigures: { queries: figure, templates: figure, mirrored: true },
     signSketches: { sketches },
@@ -159,7 +159,7 @@ test('any numbers at all in a sketch give finite measures', () =>
         const sketches = new Int16Array(2 * SKETCH_SIZE).map(
           (_, at) => pattern[at % pattern.length],
         );
-        const { shapes } = await crew.call('describeFigures', { sketches, measures: 127 });
+        const { shapes } = await crew.call('describeFigures', { sketches, measures: 255 });
         const run = { shapes, start: 0, end: 2 };
         await crew.call('signSketches', { sketches });
         return (await crew.call('measureFigures', { queries: run, templates: run })).measures.every(

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../../bench/lib/random.js';
 import { compare, Shape } from '../../dist/index.js';
 import { Crew } from '../../dist/native/crew.js';
 import { MEASURES } from '../../dist/recognition/ordered-scores.js';
@@ -22,7 +23,7 @@ function measure(a, b) {
   return Crew.run({}, async (crew) => {
     const { shapes } = await crew.call('describeFigures', {
       sketches: Int16Array.of(...a, ...b),
-      measures: 127,
+      measures: 255,
     });
     const { measures } = await crew.call('measureFigures', {
       queries: { shapes, start: 0, end: 1 },
@@ -94,3 +95,22 @@ test.each(['fused', 'inner-distance'])(
     expect(greatestGap(transform.apply(LETTER_F).toArray(), template)).toBeLessThan(1);
   },
 );
+
+test.each(['fused', 'inner-distance'])('%s knows a grid of dots however its bridges fall', async (method) => {
+  const grid = (seed, size) => {
+    const random = seeded(seed);
+    return Shape.fromRings(Array.from({ length: size * size }, (_, at) => circle(0.3, [(at % size) + 0.004 * random(), Math.floor(at / size) + 0.004 * random()], 24)));
+  };
+  for (const seed of [2, 3, 4]) expect((await compare(grid(1, 4), grid(seed, 4), { method })).distance).toBeLessThan(0.1);
+  expect((await compare(grid(1, 4), grid(1, 3), { method })).distance).toBeGreaterThan(0.2);
+});
+
+test('a hole makes another object, a pinhole does not, and a turned ring is not mirrored', async () => {
+  const holed = (radius) => Shape.fromRings([circle(1), circle(radius)]);
+  expect((await compare(circle(1), holed(0.6))).distance).toBeGreaterThan(0.4);
+  expect((await compare(circle(1), holed(0.03))).distance).toBeLessThan(0.02);
+  for (const angle of [0.3, 1, 2]) {
+    const turned = Shape.fromRings([circle(1), posed(circle(0.6), { angle })]);
+    expect(await compare(holed(0.6), turned)).toMatchObject({ mirrored: false, distance: expect.closeTo(0, 2) });
+  }
+});

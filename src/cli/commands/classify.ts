@@ -19,10 +19,12 @@ async function classifyAll(
 ): Promise<Classification[]> {
   const task = new Task(options);
   const results: Classification[] = [];
+  let done = 0;
   const classifyOne = async ([at, query]: [number, Shape]): Promise<void> => {
     results[at] = await index.classify(query, { ...options, onProgress: undefined });
-    task.report(results.length, queries.length);
+    task.report(++done, queries.length);
   };
+  // Each call has a thread limit of its own, so calls side by side would pass a limit of 1.
   if (task.threads > 1) await task.forEach(queries.entries(), classifyOne);
   else for (const entry of queries.entries()) await classifyOne(entry);
   return results;

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { FORMAT_VERSION } from '../../collection/layout.js';
-import { type AddOptions, ShapefitError, type ShapeLike } from '../../index.js';
+import { type AddOptions, type Shape, ShapefitError, type ShapeLike } from '../../index.js';
 import { bytesOf, inFile } from '../../io/source.js';
 import { replaceFile } from '../../io/write-file.js';
 import { show } from '../../support/errors.js';
@@ -20,11 +20,23 @@ function readExport(path: string, flags: Flags): Promise<ShapeLike[]> {
   });
 }
 
+function checkApart(sources: string[], sets: Shape[][]): void {
+  const origins = new Map<string | undefined, string>();
+  for (const [at, source] of sources.entries()) {
+    for (const { name } of sets[at]) {
+      if (!origins.has(name)) origins.set(name, source);
+      if (origins.get(name) === source) continue;
+      throw new ShapefitError('NAME_TAKEN', `${origins.get(name)} and ${source} both have a shape named ${show(name)}; add the folder that holds them both, which also gives labels`);
+    }
+  }
+}
+
 async function add(path: string, sources: string[], flags: Flags): Promise<void> {
   const files = new Files(flags);
   const sets: ShapeLike[][] = [];
   for (const source of sources)
     sets.push(await (flags.keepNames ? readExport(source, flags) : files.shapes(source)));
+  if (!flags.keepNames) checkApart(sources, sets as Shape[][]);
   await withIndex(path, { ...flags, create: true }, async (index) => {
     const counts = await withProgress('Adding', (onProgress) =>
       index.add(sets.flat(), { ...flags, onProgress }),
