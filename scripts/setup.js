@@ -16,5 +16,7 @@ if (!existsSync(join(root, compiler))) {
 if (!existsSync(join(root, output))) console.error('Compiling the addon, which takes a while...');
 buildAddon({ folder: 'build/release', output });
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-for (const project of ['.', 'src/server/page']) runQuietly(process.execPath, [compiler, '-p', project]);
-for (const file of ['index.html', 'style.css']) cpSync(join(root, 'src/server/page', file), join(root, 'dist/server/page', file));
+for (const project of ['.', 'src/server/page'])
+  runQuietly(process.execPath, [compiler, '-p', project]);
+for (const file of ['index.html', 'style.css'])
+  cpSync(join(root, 'src/server/page', file), join(root, 'dist/server/page', file));

@@ -28,10 +28,10 @@ export {
   type MatrixOptions,
 } from './recognition/distance-matrix.js';
 export { type Evaluation, evaluate } from './recognition/evaluate.js';
-export type { Comparison, PointMatch } from './recognition/matcher.js';
 export type { Nearest } from './recognition/leaders.js';
-export { type NearestOptions, nearestShapes } from './recognition/nearest-shapes.js';
+export type { Comparison, PointMatch } from './recognition/matcher.js';
 export type { MatchOptions, Method } from './recognition/methods.js';
+export { type NearestOptions, nearestShapes } from './recognition/nearest-shapes.js';
 export { type Deviation, deviation } from './registration/deviation.js';
 export type { RegisterOptions, RegistrationMethod } from './registration/options.js';
 export { type Registration, register } from './registration/register.js';

@@ -58,17 +58,22 @@ inline Eigen::ArrayXXf spectra_of(const View& view, const SignaturePart& part) {
   return (sums.topRows(harmonics).square() + sums.bottomRows(harmonics).square()).sqrt();
 }
 
-/// The holes' size, and quantiles of how far their edges lie from the centre, the rim and each other.
+/// The holes' size, and quantiles of how far their edges lie from the centre, the rim and each
+/// other.
 inline std::vector<float> hole_features(const Sketch& sketch) {
   std::vector<float> features(14);
   if (sketch.holes.rows() == 0) return features;
   const float weight = sketch.hole_share / std::hypot(sketch.hole_share, 0.03F);
   features[0] = features[1] = 200 * weight * std::sqrt(sketch.hole_share);
   const Points<2> some = every(sketch.holes, 2);
-  std::array<Eigen::ArrayXf, 3> gaps{lengths(sketch.holes), squared_gaps(sketch.holes, every(sketch.loop, 4)).rowwise().minCoeff().sqrt(), squared_gaps(some, some).reshaped().sqrt()};
-  for (int at = 2; Eigen::ArrayXf& values : gaps) {
+  std::array<Eigen::ArrayXf, 3> gaps{
+      lengths(sketch.holes),
+      squared_gaps(sketch.holes, every(sketch.loop, 4)).rowwise().minCoeff().sqrt(),
+      squared_gaps(some, some).reshaped().sqrt()};
+  for (int at = 2; Eigen::ArrayXf & values : gaps) {
     std::sort(values.begin(), values.end());
-    for (const int twentieths : {1, 7, 13, 19}) features[at++] = 150 * weight * values[values.size() * twentieths / 20];
+    for (const int twentieths : {1, 7, 13, 19})
+      features[at++] = 150 * weight * values[values.size() * twentieths / 20];
   }
   return features;
 }
@@ -77,10 +82,10 @@ inline std::vector<float> hole_features(const Sketch& sketch) {
 /// format version.
 inline Signature signature_of(const Sketch& sketch) {
   constexpr std::array<SignaturePart, kViews> kShares{{{4, 1, 985, 0.7F, 0.7F, 1.6F},
-                                                      {2, 9, 0, 1.3F, 5, 0.7F},
-                                                      {4, 2, 985, 0.7F, 0.6F, 1.4F},
-                                                      {4, 6, 995, 1.3F, 1.9F, 1.4F},
-                                                      {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
+                                                       {2, 9, 0, 1.3F, 5, 0.7F},
+                                                       {4, 2, 985, 0.7F, 0.6F, 1.4F},
+                                                       {4, 6, 995, 1.3F, 1.9F, 1.4F},
+                                                       {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
   const Figure figure(sketch, (1 << kViews) - 1);
   Signature signature{};
   int filled = 0;

@@ -24,7 +24,7 @@ enum Measure : uint8_t {
   kCore,  // the costs of these views
   kCorrentropy,
   kHoles,  // the share of the holes' edges that has no counterpart
-  kParts,  // a cost that owes nothing to the bridges between parts; 1 unless both have several
+  kParts,  // a cost that owes nothing to the bridges between parts, if both have several
   kMeasures
 };
 inline constexpr int kViews = kCorrentropy;
@@ -46,15 +46,19 @@ struct Figure {
     rank = {lengths(rolled(plain, 1) - plain).sum(), sketch.checksum};
     if (wants(kOutline)) views[kOutline] = by_heights(every(sketch.loop, 3));
     if (wants(kInner)) views[kInner] = View(plain, inner_contexts(plain, sketch.solid));
-    if (wants(kHoles) && sketch.holes.rows() > 0) holes = Interior(every(sketch.loop, 6), sketch.holes);
+    if (wants(kHoles) && sketch.holes.rows() > 0)
+      holes = Interior(every(sketch.loop, 6), sketch.holes);
     const bool scattered = wants(kParts) && sketch.edges.rows() > 0;
     if (!wants(kClosed) && !wants(kHull) && !wants(kCore) && !scattered) return;
     const Loop fine = every(sketch.loop, 2);
     const TouchingBalls balls(fine);
     const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
-    if (wants(kClosed)) views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
+    if (wants(kClosed))
+      views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
     if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
-    if (wants(kCore)) views[kCore] = by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
+    if (wants(kCore))
+      views[kCore] =
+          by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
     if (scattered) parts = Interior(points_round(convex_hull(sketch.loop), 64), sketch.edges);
   }
 };
@@ -88,16 +92,16 @@ class FigureMatcher {
                                              .weights.mean();
       }
     }
-    for (Measures& side : measures) {
-      side[kHoles] = first.holes.empty() == second.holes.empty() ? 0 : 1;
-      side[kParts] = 1;
-    }
-    const auto compare = [&](const Interior& a, const Interior& b, Measure measure, float rim_weight) {
+    if (first.holes.empty() != second.holes.empty()) measures[0][kHoles] = measures[1][kHoles] = 1;
+    const auto compare = [&](const Interior& a, const Interior& b, Measure measure,
+                             float rim_weight) {
       if (a.empty() || b.empty()) return;
       const auto alignments = aligner_.align(a.rim, b.rim, kHeightSteps, true);
       for (int side = 0; side < 2; ++side) {
-        const Affine2 map = fit_matches(a.rim, b.rim, alignments[side], side == 1, kQuickFit).affine;
-        measures[side][measure] = std::hypot(rim_weight * alignments[side].cost, unmatched(apply(map, a.points), a, b, kWidth));
+        const Affine2 map =
+            fit_matches(a.rim, b.rim, alignments[side], side == 1, kQuickFit).affine;
+        measures[side][measure] = std::hypot(rim_weight * alignments[side].cost,
+                                             unmatched(apply(map, a.points), a, b, kWidth));
       }
     };
     compare(first.holes, second.holes, kHoles, 0);

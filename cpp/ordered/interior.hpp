@@ -14,7 +14,8 @@ namespace shapefit {
 inline Eigen::ArrayXXf squared_gaps(const Points<2>& a, const Points<2>& b) {
   Eigen::ArrayXXf squared(a.rows(), b.rows());
   for (int point = 0; point < b.rows(); ++point)
-    squared.col(point) = (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
+    squared.col(point) =
+        (a.col(0).array() - b(point, 0)).square() + (a.col(1).array() - b(point, 1)).square();
   return squared;
 }
 
@@ -48,14 +49,17 @@ struct Interior {
 };
 
 /// The share of the edges that has no counterpart, once `first`'s points are `moved`.
-inline float unmatched(const Points<2>& moved, const Interior& first, const Interior& second, float width) {
+inline float unmatched(const Points<2>& moved, const Interior& first, const Interior& second,
+                       float width) {
   const Eigen::ArrayXXf squared = squared_gaps(moved, second.points);
   const auto far = [&](const Eigen::ArrayXf& nearest, float spacing) {
     // A point on the other's edge lies up to half a step from its points.
     const Eigen::ArrayXf beyond = (nearest - spacing * spacing / 4).max(0);
     return (beyond / (beyond + width * width)).mean();
   };
-  return (far(squared.rowwise().minCoeff(), second.spacing) + far(squared.colwise().minCoeff().transpose(), first.spacing)) / 2;
+  return (far(squared.rowwise().minCoeff(), second.spacing) +
+          far(squared.colwise().minCoeff().transpose(), first.spacing)) /
+         2;
 }
 
 }  // namespace shapefit

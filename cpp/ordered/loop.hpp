@@ -59,7 +59,8 @@ inline Points<2> points_round(const Points<2>& polygon, int count) {
 
 /// What brings a loop to the usual size.
 inline float scale_to_unit(const Points<2>& loop) {
-  return kLoopRadius * std::sqrt(static_cast<float>(loop.rows())) / ((loop.rowwise() - loop.colwise().mean()).norm() + 1e-9F);
+  return kLoopRadius * std::sqrt(static_cast<float>(loop.rows())) /
+         ((loop.rowwise() - loop.colwise().mean()).norm() + 1e-9F);
 }
 
 inline Loop resampled(const Points<2>& polygon, int count) {

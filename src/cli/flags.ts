@@ -17,8 +17,14 @@ function parseLimit(value: string, others: Partial<Limits> = {}): Partial<Limits
   throw new InvalidArgumentError(`Expected one of ${Object.keys(DEFAULT_LIMITS).join(', ')}.`);
 }
 
-export const threadsFlag = (): Option => new Option('--threads <n>', 'the most threads to use (default: all cores)').argParser(parseNumberFlag);
-export const limitsFlag = (): Option => new Option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9').argParser(parseLimit);
+export const threadsFlag = (): Option =>
+  new Option('--threads <n>', 'the most threads to use (default: all cores)').argParser(
+    parseNumberFlag,
+  );
+export const limitsFlag = (): Option =>
+  new Option('--limits <name=n>', 'raise a limit on input, such as pixels=1e9').argParser(
+    parseLimit,
+  );
 
 export function withCommonFlags(command: Command): Command {
   return command

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { PACKAGE } from '../support/package.js';
 import { Command, CommanderError } from 'commander';
 import { ShapefitError } from '../index.js';
+import { PACKAGE } from '../support/package.js';
 import { addApply } from './commands/apply.js';
 import { addClassify } from './commands/classify.js';
 import { addCompare } from './commands/compare.js';

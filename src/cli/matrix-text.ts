@@ -16,7 +16,11 @@ export function* rowsIn({ rows, columns, data }: DistanceMatrix): Generator<Floa
 const rowText = (row: Float32Array): string => Array.from(row, float32Text).join(',');
 
 /** The heading waits for the first row, so that a run that fails at once prints nothing. */
-export async function* matrixText(rows: Rows, { queries, templates }: Names, json: boolean): AsyncGenerator<string> {
+export async function* matrixText(
+  rows: Rows,
+  { queries, templates }: Names,
+  json: boolean,
+): AsyncGenerator<string> {
   const heading = json
     ? `${JSON.stringify({ rows: queries.length, columns: templates.length, queries, templates }).slice(0, -1)},"data":[`
     : `${['query', ...templates.map(textCell)].join(',')}\n`;
@@ -29,12 +33,25 @@ export async function* matrixText(rows: Rows, { queries, templates }: Names, jso
   if (json) yield ']}\n';
 }
 
-export function* nearestText({ k, indices, distances }: Nearest, { queries, templates }: Names, json: boolean): Generator<string> {
+export function* nearestText(
+  { k, indices, distances }: Nearest,
+  { queries, templates }: Names,
+  json: boolean,
+): Generator<string> {
   yield json ? '[' : 'query,rank,template,distance\n';
   for (const [row, query] of queries.entries()) {
-    const nearest = Array.from({ length: k }, (_, rank) => ({ name: templates[indices[row * k + rank]], distance: distances[row * k + rank] }));
+    const nearest = Array.from({ length: k }, (_, rank) => ({
+      name: templates[indices[row * k + rank]],
+      distance: distances[row * k + rank],
+    }));
     if (json) yield `${row ? ',' : ''}\n${JSON.stringify({ query, nearest })}`;
-    else yield nearest.map(({ name, distance }, rank) => `${textCell(query)},${rank + 1},${textCell(name)},${float32Text(distance)}\n`).join('');
+    else
+      yield nearest
+        .map(
+          ({ name, distance }, rank) =>
+            `${textCell(query)},${rank + 1},${textCell(name)},${float32Text(distance)}\n`,
+        )
+        .join('');
   }
   if (json) yield '\n]\n';
 }

@@ -16,7 +16,11 @@ export interface QueueFlags {
 export const withQueueFlags = (command: Command): Command =>
   command
     .option('--queue <url>', 'let workers do it, through Redis at redis://host:port')
-    .option('--wait <seconds>', 'how long to wait for a worker or for Redis (default: 30)', parseNumberFlag);
+    .option(
+      '--wait <seconds>',
+      'how long to wait for a worker or for Redis (default: 30)',
+      parseNumberFlag,
+    );
 
 export interface Queued {
   library: typeof import('../queue/index.js');
@@ -25,18 +29,26 @@ export interface Queued {
 }
 
 /** With an output file, progress and the draft lie in a folder beside it, which outlasts a kill. */
-export async function withQueue<T>(flags: QueueFlags, use: (queued?: Queued) => Promise<T>): Promise<T> {
+export async function withQueue<T>(
+  flags: QueueFlags,
+  use: (queued?: Queued) => Promise<T>,
+): Promise<T> {
   const { queue, wait, out } = flags;
   if (queue === undefined) return use();
   const library = await import('../queue/index.js');
   const options = { queue, wait, onNotice: note };
-  if (!out || (await stat(out).catch(() => undefined))?.isFile() === false) return use({ library, options, write: replaceFile });
+  if (!out || (await stat(out).catch(() => undefined))?.isFile() === false)
+    return use({ library, options, write: replaceFile });
   const { Workspace } = await import('../queue/workspace.js');
   const workspace = await Workspace.claim(`${await realpath(out).catch(() => out)}.shapefit`);
   const folder = workspace.path;
   let keep = false;
   try {
-    return await use({ library, options: { ...options, folder }, write: (path, content) => replaceFile(path, content, join(folder, 'draft')) });
+    return await use({
+      library,
+      options: { ...options, folder },
+      write: (path, content) => replaceFile(path, content, join(folder, 'draft')),
+    });
   } catch (error) {
     keep = (await readdir(folder, { withFileTypes: true })).some((entry) => entry.isDirectory());
     throw error;

@@ -15,7 +15,8 @@ export interface Page {
 
 export const ANY_LABEL: LabelFilter = { leastLabel: 0, exceptLabel: -1 };
 
-export const admits = ({ leastLabel, exceptLabel }: LabelFilter, label: number): boolean => label >= leastLabel && label !== exceptLabel;
+export const admits = ({ leastLabel, exceptLabel }: LabelFilter, label: number): boolean =>
+  label >= leastLabel && label !== exceptLabel;
 
 export class Catalogue {
   size = 0;

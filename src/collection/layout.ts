@@ -52,7 +52,9 @@ async function uriOf(path: string, create: boolean): Promise<string> {
     return `${uri}?mode=rw`;
   }
   // A mere reader must not leave a log that the file's owner cannot write to.
-  const writable = await succeeds(Promise.all([real, dirname(real)].map((place) => access(place, constants.W_OK))));
+  const writable = await succeeds(
+    Promise.all([real, dirname(real)].map((place) => access(place, constants.W_OK))),
+  );
   return `${uri}?${writable ? 'mode=rw' : 'immutable=1'}`;
 }
 

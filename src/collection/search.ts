@@ -66,7 +66,11 @@ export async function finderIn(described: Described, quest: Quest): Promise<Find
     await scoreRow(crew, matcher, query, described.batch),
   );
   return {
-    nearest: async (k, filter = ANY_LABEL) => best(scored.filter(({ label }) => admits(filter, store.catalogue.numberOf(label))), k),
+    nearest: async (k, filter = ANY_LABEL) =>
+      best(
+        scored.filter(({ label }) => admits(filter, store.catalogue.numberOf(label))),
+        k,
+      ),
     reranked: async (k) => best(await rerankAmong(quest, scored, described), k),
   };
 }
@@ -106,15 +110,25 @@ export class ExactFinder extends StoreFinder {
     const ids = store.catalogue.ids(filter);
     const fresh = ids.filter((id) => !distances.has(id));
     await crew.forEach(ranges(fresh.length, 64), async ({ start, end }) => {
-      const scored = await this.score(await readCandidates(crew, store, matcher, fresh.slice(start, end)));
+      const scored = await this.score(
+        await readCandidates(crew, store, matcher, fresh.slice(start, end)),
+      );
       for (const { id, distance } of scored) distances.set(id, distance);
       crew.report(Math.min(distances.size, store.catalogue.size), store.catalogue.size);
     });
-    const nearest = least(ids.map((id) => distances.get(id) ?? Infinity), k).map((at) => ids[at]);
+    const nearest = least(
+      ids.map((id) => distances.get(id) ?? Infinity),
+      k,
+    ).map((at) => ids[at]);
     const found: Scored[] = [];
     for (const { start, end } of ranges(nearest.length, 256)) {
       const candidates = await readCandidates(crew, store, matcher, nearest.slice(start, end));
-      found.push(...withDistances(candidates, Float32Array.from(candidates, ({ id }) => distances.get(id) as number)));
+      found.push(
+        ...withDistances(
+          candidates,
+          Float32Array.from(candidates, ({ id }) => distances.get(id) as number),
+        ),
+      );
     }
     return found;
   }

@@ -218,12 +218,22 @@ export class ShapeIndex {
       const large = exact ? new ExactFinder(quest) : new QuickFinder(quest, shape, options);
       const result = await store.consistently(quest.crew, () => {
         if (this.size > Math.min(SMALL, matcher.batchSize)) return use(large);
-        return this.#described.use(method + store.catalogue.revision, () => describeAll(quest), async (described) => use(await finderIn(described, quest)));
+        return this.#described.use(
+          method + store.catalogue.revision,
+          () => describeAll(quest),
+          async (described) => use(await finderIn(described, quest)),
+        );
       });
       quest.crew.report(this.size, this.size);
       return result;
     };
-    return this.#call(() => Crew.run(options, (crew) => withBatch(crew, matcher, [matcher.prepare(shape)], (query) => run({ crew, store, matcher, query }))));
+    return this.#call(() =>
+      Crew.run(options, (crew) =>
+        withBatch(crew, matcher, [matcher.prepare(shape)], (query) =>
+          run({ crew, store, matcher, query }),
+        ),
+      ),
+    );
   }
 }
 

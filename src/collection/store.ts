@@ -60,11 +60,18 @@ export class Store {
     if (table === 'sketches') {
       // One value crosses from SQLite much faster than many rows do, but shapes have no bound.
       const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM ix.sketches WHERE id IN (SELECT value FROM json_each(?))`;
-      const found = new Map(decode<Headers[Table]>((await this.database.get(sql, JSON.stringify(ids)))[0]).map((record) => [record.id, record]));
+      const found = new Map(
+        decode<Headers[Table]>((await this.database.get(sql, JSON.stringify(ids)))[0]).map(
+          (record) => [record.id, record],
+        ),
+      );
       return ids.flatMap((id) => found.get(id) ?? []);
     }
     for (const id of ids) {
-      const [bytes = null] = await this.database.get(`SELECT record FROM ix.${table} WHERE id = ?`, id);
+      const [bytes = null] = await this.database.get(
+        `SELECT record FROM ix.${table} WHERE id = ?`,
+        id,
+      );
       records.push(...decode<Headers[Table]>(bytes).filter((record) => record.id === id));
     }
     return records;
@@ -97,7 +104,8 @@ export class Store {
       const { misses } = this;
       const [outcome] = await Promise.allSettled([read()]);
       task.signal?.throwIfAborted();
-      if (misses === this.misses) return outcome.status === 'fulfilled' ? outcome.value : Promise.reject(outcome.reason);
+      if (misses === this.misses)
+        return outcome.status === 'fulfilled' ? outcome.value : Promise.reject(outcome.reason);
     }
   }
 

@@ -81,7 +81,9 @@ export class PointSet {
   /** At most `count` of the points. Steps of the golden ratio do not fall in with a scan's rows. */
   sample(count: number): PointSet {
     if (this.count <= count) return this;
-    return this.pick(Int32Array.from({ length: count }, (_, at) => ((at * 0.6180339887) % 1) * this.count));
+    return this.pick(
+      Int32Array.from({ length: count }, (_, at) => ((at * 0.6180339887) % 1) * this.count),
+    );
   }
 
   toArray(): number[][] {

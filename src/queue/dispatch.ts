@@ -31,7 +31,11 @@ export class Dispatch {
     this.#job = job;
     this.#name = name;
     this.#keys = keysOf(name);
-    this.#queue = new link.bull.Queue(QUEUE, { connection: link.redis, prefix: PREFIX, streams: { events: { maxLen: 10 } } });
+    this.#queue = new link.bull.Queue(QUEUE, {
+      connection: link.redis,
+      prefix: PREFIX,
+      streams: { events: { maxLen: 10 } },
+    });
     this.#queue.on('error', () => {}); // its commands report them
   }
 
@@ -43,15 +47,25 @@ export class Dispatch {
   async send(tile: Tile): Promise<void> {
     const { redis } = this.#link;
     const sends = (this.#out.get(tile.number) ?? 0) + 1;
-    if (sends > MOST_SENDS) throw unavailable(`a tile was lost ${MOST_SENDS} times; are the workers or Redis short of memory?`);
+    if (sends > MOST_SENDS)
+      throw unavailable(
+        `a tile was lost ${MOST_SENDS} times; are the workers or Redis short of memory?`,
+      );
     this.#out.set(tile.number, sends);
     const order = this.#job.order(this.#name, tile);
     for (const [side, name] of order.blocks.entries()) {
       if (await redis.hexists(this.#keys.blocks, name)) continue;
       const block = serialize(await this.#job.block(tile, side));
-      await Promise.all([redis.hset(this.#keys.blocks, name, block), redis.expire(this.#keys.blocks, KEPT_SECONDS)]);
+      await Promise.all([
+        redis.hset(this.#keys.blocks, name, block),
+        redis.expire(this.#keys.blocks, KEPT_SECONDS),
+      ]);
     }
-    await this.#queue.add('tile', order, { jobId: this.#idOf(tile.number), removeOnComplete: true, removeOnFail: true });
+    await this.#queue.add('tile', order, {
+      jobId: this.#idOf(tile.number),
+      removeOnComplete: true,
+      removeOnFail: true,
+    });
   }
 
   /** Undefined if none comes soon. */
@@ -69,10 +83,13 @@ export class Dispatch {
     const { redis } = this.#link;
     await redis.expire(this.#keys.blocks, KEPT_SECONDS);
     const numbers = [...this.#out.keys()];
-    const queued = await Promise.all(numbers.map((number) => redis.exists(this.#queue.toKey(this.#idOf(number)))));
+    const queued = await Promise.all(
+      numbers.map((number) => redis.exists(this.#queue.toKey(this.#idOf(number)))),
+    );
     // A worker answers before BullMQ drops its order.
     if (!(await redis.exists(this.#keys.answers))) {
-      for (const number of numbers.filter((_, at) => !queued[at])) await this.send(this.#job.tiling.at(number));
+      for (const number of numbers.filter((_, at) => !queued[at]))
+        await this.send(this.#job.tiling.at(number));
     }
     this.#count(await workerVersions(redis));
   }
@@ -90,10 +107,17 @@ export class Dispatch {
   async #sweep(): Promise<void> {
     const { redis } = this.#link;
     await redis.unlink(this.#keys.blocks, this.#keys.answers);
-    await Promise.all(Array.from(this.#out.keys(), (number) => this.#queue.remove(this.#idOf(number))));
+    await Promise.all(
+      Array.from(this.#out.keys(), (number) => this.#queue.remove(this.#idOf(number))),
+    );
     // The last answers' workers are still reporting to BullMQ.
     for (let turn = 0; turn < 20 && !this.#out.size; turn++) {
-      if (!(await redis.lrange(this.#queue.toKey('active'), 0, -1)).some((id) => id.startsWith(this.#name))) break;
+      if (
+        !(await redis.lrange(this.#queue.toKey('active'), 0, -1)).some((id) =>
+          id.startsWith(this.#name),
+        )
+      )
+        break;
       await setTimeout(10);
     }
     await redis.eval(SWEEP, QUEUE_KEYS.length, ...QUEUE_KEYS.map(this.#queue.toKey));
@@ -111,9 +135,12 @@ export class Dispatch {
       this.#told = false;
       return;
     }
-    const others = versions?.length ? `; workers of version ${[...new Set(versions)].join(', ')} refuse this job` : '';
+    const others = versions?.length
+      ? `; workers of version ${[...new Set(versions)].join(', ')} refuse this job`
+      : '';
     const lack = `no worker of version ${PACKAGE.version} is at ${this.#link.address}${others}`;
-    if (performance.now() - this.#lastWorker > 1000 * wait) throw unavailable(`${lack}; shapefit worker starts one`);
+    if (performance.now() - this.#lastWorker > 1000 * wait)
+      throw unavailable(`${lack}; shapefit worker starts one`);
     if (!this.#told) onNotice?.(`${lack}; waiting ${wait} s for one`);
     this.#told = true;
   }

@@ -1,5 +1,10 @@
 // shapefit/queue: the library's all-pairs calls, done by workers on any number of machines.
-import { type Classification, maxDistanceOption, noLabels, verdictOf } from '../collection/classify.js';
+import {
+  type Classification,
+  maxDistanceOption,
+  noLabels,
+  verdictOf,
+} from '../collection/classify.js';
 import type { Shape, ShapeLike } from '../geometry/shape.js';
 import type { DistanceMatrix } from '../recognition/all-pairs.js';
 import type { Nearest } from '../recognition/leaders.js';
@@ -28,11 +33,17 @@ async function nearestOf(job: Job): Promise<Nearest> {
 }
 
 /** Each query's distances, in order, as they become complete. */
-export async function* distanceRows(queries: readonly ShapeLike[], options: QueueOptions): AsyncGenerator<Float32Array> {
+export async function* distanceRows(
+  queries: readonly ShapeLike[],
+  options: QueueOptions,
+): AsyncGenerator<Float32Array> {
   yield* rowsOf(new Job(queries, options));
 }
 
-export async function distanceMatrix(queries: readonly ShapeLike[], options: QueueOptions): Promise<DistanceMatrix> {
+export async function distanceMatrix(
+  queries: readonly ShapeLike[],
+  options: QueueOptions,
+): Promise<DistanceMatrix> {
   const job = new Job(queries, options);
   const [rows, columns] = [job.rows.length, job.columns.length];
   checkLimit('matrixCells', rows * columns, options);
@@ -42,7 +53,10 @@ export async function distanceMatrix(queries: readonly ShapeLike[], options: Que
   return { rows, columns, data };
 }
 
-export async function nearestShapes(queries: readonly ShapeLike[], options: QueueOptions & NearestOptions): Promise<Nearest> {
+export async function nearestShapes(
+  queries: readonly ShapeLike[],
+  options: QueueOptions & NearestOptions,
+): Promise<Nearest> {
   const job = new Job(queries, options);
   job.kept = { k: countToKeep(job.rows, job.columns, options) };
   return nearestOf(job);
@@ -55,12 +69,27 @@ export async function classify(
 ): Promise<Classification[]> {
   checkOptions(options);
   const maxDistance = maxDistanceOption(options.maxDistance);
-  const against: Shape[] = [...new ShapeList('against', options.against).slice()].filter(({ label }) => label !== undefined);
+  const against: Shape[] = [...new ShapeList('against', options.against).slice()].filter(
+    ({ label }) => label !== undefined,
+  );
   if (!against.length) throw noLabels();
   const job = new Job(queries, { ...options, against });
   const numbers = new Map(against.map(({ label }, at) => [label, at]));
-  job.kept = { k: 2, groups: Int32Array.from(against, ({ label }) => numbers.get(label) as number) };
+  job.kept = {
+    k: 2,
+    groups: Int32Array.from(against, ({ label }) => numbers.get(label) as number),
+  };
   const { indices, distances } = await nearestOf(job);
-  const found = (at: number) => ({ name: against[indices[at]].name ?? '', label: against[indices[at]].label, distance: distances[at] });
-  return Array.from(queries, (_, row) => verdictOf(found(2 * row), indices[2 * row + 1] < 0 ? undefined : found(2 * row + 1), maxDistance));
+  const found = (at: number) => ({
+    name: against[indices[at]].name ?? '',
+    label: against[indices[at]].label,
+    distance: distances[at],
+  });
+  return Array.from(queries, (_, row) =>
+    verdictOf(
+      found(2 * row),
+      indices[2 * row + 1] < 0 ? undefined : found(2 * row + 1),
+      maxDistance,
+    ),
+  );
 }

@@ -42,16 +42,29 @@ export class Job {
     addressOf(options.queue);
     textOption('folder', options.folder);
     callbackOption('onNotice', options.onNotice);
-    if ((options as MatrixOptions).rerank) throw new ShapefitError('INVALID_OPTION', 'rerank needs the whole matrix in one place, and so no queue');
-    this.options = { ...options, wait: numberOption('wait', options.wait, 30, { least: 0, greatest: Infinity }) };
-    this.#method = { method: options.method ?? DEFAULT_METHOD, mirror: options.mirror ?? true, ...readSettings(options) };
+    if ((options as MatrixOptions).rerank)
+      throw new ShapefitError(
+        'INVALID_OPTION',
+        'rerank needs the whole matrix in one place, and so no queue',
+      );
+    this.options = {
+      ...options,
+      wait: numberOption('wait', options.wait, 30, { least: 0, greatest: Infinity }),
+    };
+    this.#method = {
+      method: options.method ?? DEFAULT_METHOD,
+      mirror: options.mirror ?? true,
+      ...readSettings(options),
+    };
     [this.rows, this.columns] = sidesOf(queries, options);
     this.tiling = new Tiling(this.rows.length, options.against?.length, this.#matcher.symmetric);
   }
 
   /** The same for the same work. It also refuses a bad shape before any is sent. */
   async digest(): Promise<string> {
-    const hash = createHash('sha256').update(JSON.stringify([PACKAGE.version, this.#method, this.kept?.k]));
+    const hash = createHash('sha256').update(
+      JSON.stringify([PACKAGE.version, this.#method, this.kept?.k]),
+    );
     hash.update(this.kept?.groups ?? '');
     for (const list of new Set([this.rows, this.columns])) {
       hash.update(`list of ${list.length}`);
@@ -65,13 +78,21 @@ export class Job {
   }
 
   order(job: string, tile: Tile): Order {
-    const blocks: Order['blocks'] = [blockName('queries', tile.rows), blockName(this.rows === this.columns ? 'queries' : 'templates', tile.columns)];
+    const blocks: Order['blocks'] = [
+      blockName('queries', tile.rows),
+      blockName(this.rows === this.columns ? 'queries' : 'templates', tile.columns),
+    ];
     return { job, tile, blocks, options: this.#method, k: this.kept?.k };
   }
 
   /** The first or the second of an order's blocks. */
   async block({ rows, columns }: Tile, side: number): Promise<ShapeBlock> {
-    const prepared = await (side ? this.columns : this.rows).supply(this.task, this.#matcher).slice(side ? columns : rows);
-    return { prepared, groups: side ? this.kept?.groups?.slice(columns.start, columns.end) : undefined };
+    const prepared = await (side ? this.columns : this.rows)
+      .supply(this.task, this.#matcher)
+      .slice(side ? columns : rows);
+    return {
+      prepared,
+      groups: side ? this.kept?.groups?.slice(columns.start, columns.end) : undefined,
+    };
   }
 }

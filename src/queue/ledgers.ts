@@ -23,16 +23,25 @@ interface Saved {
 }
 
 /** Progress that cannot be read is only lost time. */
-const load = (folder: string): Promise<Saved | undefined> => readFile(join(folder, 'progress')).then(deserialize).catch(() => undefined);
-const store = (folder: string, saved: Saved): Promise<void> => replaceFile(join(folder, 'progress'), serialize(saved));
+const load = (folder: string): Promise<Saved | undefined> =>
+  readFile(join(folder, 'progress'))
+    .then(deserialize)
+    .catch(() => undefined);
+const store = (folder: string, saved: Saved): Promise<void> =>
+  replaceFile(join(folder, 'progress'), serialize(saved));
 
-export async function nearestLedger(folder: string, job: Job): Promise<Ledger & { nearest: Nearest }> {
+export async function nearestLedger(
+  folder: string,
+  job: Job,
+): Promise<Ledger & { nearest: Nearest }> {
   const { k = 0, groups } = job.kept ?? {};
-  const { done = new Uint8Array(job.tiling.numbers), nearest = noneYet(job.rows.length, k) } = (await load(folder)) ?? {};
+  const { done = new Uint8Array(job.tiling.numbers), nearest = noneYet(job.rows.length, k) } =
+    (await load(folder)) ?? {};
   return {
     done,
     nearest,
-    record: async (tile, parts) => mergeLeaders(nearest, tile, parts as Nearest[], groups && ((column) => groups[column])),
+    record: async (tile, parts) =>
+      mergeLeaders(nearest, tile, parts as Nearest[], groups && ((column) => groups[column])),
     save: () => store(folder, { done, nearest }),
     close: async () => {},
   };
@@ -56,7 +65,12 @@ export class MatrixLedger implements Ledger {
     const file = await open(join(folder, 'distances'), constants.O_RDWR | constants.O_CREAT);
     const bytes = 4 * job.rows.length * job.columns.length;
     const saved = (await file.stat()).size === bytes ? await load(folder) : undefined;
-    const ledger = new MatrixLedger(folder, file, job, saved?.done ?? new Uint8Array(job.tiling.numbers));
+    const ledger = new MatrixLedger(
+      folder,
+      file,
+      job,
+      saved?.done ?? new Uint8Array(job.tiling.numbers),
+    );
     await ledger.save();
     await file.truncate(bytes);
     return ledger;
@@ -65,7 +79,12 @@ export class MatrixLedger implements Ledger {
   async record({ rows, columns, mirrored }: Tile, scores: Scores): Promise<void> {
     const data = scores as Float32Array;
     const [height, width] = [lengthOf(rows), lengthOf(columns)];
-    for (let row = 0; row < height; row++) await this.#write(rows.start + row, columns.start, data.subarray(row * width, (row + 1) * width));
+    for (let row = 0; row < height; row++)
+      await this.#write(
+        rows.start + row,
+        columns.start,
+        data.subarray(row * width, (row + 1) * width),
+      );
     const turned = new Float32Array(height);
     for (let column = 0; mirrored && column < width; column++) {
       for (let row = 0; row < height; row++) turned[row] = data[row * width + column];
@@ -90,7 +109,8 @@ export class MatrixLedger implements Ledger {
 
   #write(row: number, column: number, values: Float32Array): Promise<void> {
     const position = 4 * (row * this.#job.columns.length + column);
-    for (let sent = 0; sent < values.byteLength; ) sent += writeSync(this.#file.fd, values, sent, values.byteLength - sent, position + sent);
+    for (let sent = 0; sent < values.byteLength; )
+      sent += writeSync(this.#file.fd, values, sent, values.byteLength - sent, position + sent);
     return this.#job.task.breathe();
   }
 }

@@ -20,7 +20,8 @@ export const keysOf = (job: string): { blocks: string; answers: string } => ({
   answers: `${PREFIX}:${job}:answers`,
 });
 
-export const blockName = (side: 'queries' | 'templates', { start }: Range): string => `${side} ${start}`;
+export const blockName = (side: 'queries' | 'templates', { start }: Range): string =>
+  `${side} ${start}`;
 
 export interface ShapeBlock {
   prepared: unknown[];

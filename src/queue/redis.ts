@@ -19,7 +19,8 @@ export interface LinkOptions {
   onNotice?: (message: string) => void;
 }
 
-export const unavailable = (reason: string, cause?: unknown): ShapefitError => new ShapefitError('QUEUE_UNAVAILABLE', reason, { cause });
+export const unavailable = (reason: string, cause?: unknown): ShapefitError =>
+  new ShapefitError('QUEUE_UNAVAILABLE', reason, { cause });
 
 /** The message leaves the URL out, since it may hold a password. */
 export function addressOf(queue: unknown): string {
@@ -31,9 +32,11 @@ export function addressOf(queue: unknown): string {
 /** The first attempt must succeed, so that a wrong address is told at once. */
 export async function connect({ queue, patience, name, onNotice }: LinkOptions): Promise<Link> {
   const address = addressOf(queue);
-  const [bull, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((cause) => {
-    throw unavailable('a queue needs BullMQ and ioredis: npm install bullmq ioredis', cause);
-  });
+  const [bull, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch(
+    (cause) => {
+      throw unavailable('a queue needs BullMQ and ioredis: npm install bullmq ioredis', cause);
+    },
+  );
   let [reached, lostAt] = [false, 0];
   let failure: unknown;
   const redis = new Redis(queue, {
@@ -43,7 +46,9 @@ export async function connect({ queue, patience, name, onNotice }: LinkOptions):
     socketTimeout: 30_000,
     retryStrategy(attempt) {
       if (attempt === 1) lostAt = performance.now();
-      return reached && performance.now() - lostAt < patience ? Math.min(100 * attempt, 1000) : null;
+      return reached && performance.now() - lostAt < patience
+        ? Math.min(100 * attempt, 1000)
+        : null;
     },
   });
   redis.on('error', (error) => {
@@ -53,7 +58,10 @@ export async function connect({ queue, patience, name, onNotice }: LinkOptions):
     await redis.connect();
   } catch (cause) {
     redis.disconnect();
-    throw unavailable(`Redis did not answer at ${address} (${messageOf(failure ?? cause) || 'refused'})`, failure);
+    throw unavailable(
+      `Redis did not answer at ${address} (${messageOf(failure ?? cause) || 'refused'})`,
+      failure,
+    );
   }
   reached = true;
   const sayLost = (): void => {
@@ -68,7 +76,9 @@ export async function connect({ queue, patience, name, onNotice }: LinkOptions):
 
 /** The version of each worker, or undefined where Redis does not list its clients. */
 export async function workerVersions(redis: Redis): Promise<string[] | undefined> {
-  const list = await redis.client('LIST').catch((error) => (error.name === 'ReplyError' ? undefined : Promise.reject(error)));
+  const list = await redis
+    .client('LIST')
+    .catch((error) => (error.name === 'ReplyError' ? undefined : Promise.reject(error)));
   if (list === undefined) return undefined;
   const named = new RegExp(` name=${WORKER_NAME}(\\S+) .* db=${redis.options.db} `, 'g');
   return Array.from(String(list).matchAll(named), ([, version]) => version);

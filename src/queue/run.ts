@@ -14,7 +14,12 @@ import { Workspace } from './workspace.js';
 const REVIEW_MS = 1000;
 
 /** Yields the number of rows that are complete, now and then. */
-async function* gather(job: Job, dispatch: Dispatch, ledger: Ledger, folder: string): AsyncGenerator<number> {
+async function* gather(
+  job: Job,
+  dispatch: Dispatch,
+  ledger: Ledger,
+  folder: string,
+): AsyncGenerator<number> {
   const { task, tiling, rows, columns } = job;
   const [unsent, awaited] = [tiling.tiles(), tiling.tiles()];
   let cells = 0;
@@ -52,7 +57,10 @@ async function* gather(job: Job, dispatch: Dispatch, ledger: Ledger, folder: str
 }
 
 /** Yields the ledger with the number of its rows that are complete, the last time with all. */
-export async function* runJob<Kind extends Ledger>(job: Job, openLedger: (folder: string, job: Job) => Promise<Kind>): AsyncGenerator<[Kind, number]> {
+export async function* runJob<Kind extends Ledger>(
+  job: Job,
+  openLedger: (folder: string, job: Job) => Promise<Kind>,
+): AsyncGenerator<[Kind, number]> {
   const { queue, wait, onNotice, folder } = job.options;
   const digest = await job.digest();
   const link = await connect({ queue, patience: 1000 * wait, onNotice });
@@ -61,17 +69,30 @@ export async function* runJob<Kind extends Ledger>(job: Job, openLedger: (folder
   try {
     workspace = await Workspace.claim(join(folder ?? tmpdir(), `shapefit-${digest}`));
     const { path } = workspace;
-    dispatch = new Dispatch(link, job, createHash('sha256').update(hostname() + path).digest('hex').slice(0, 24));
+    dispatch = new Dispatch(
+      link,
+      job,
+      createHash('sha256')
+        .update(hostname() + path)
+        .digest('hex')
+        .slice(0, 24),
+    );
     ledger = await inFile(path, () => openLedger(path, job));
     for await (const complete of gather(job, dispatch, ledger, path)) yield [ledger, complete];
     finished = true;
   } catch (cause) {
     if (cause instanceof ShapefitError || job.task.signal?.aborted) throw cause;
     if (link.redis.status === 'ready' && (cause as Error).name !== 'ReplyError') throw cause;
-    throw unavailable(`Redis at ${link.address} failed (${messageOf(cause)}); the same call again resumes`, cause);
+    throw unavailable(
+      `Redis at ${link.address} failed (${messageOf(cause)}); the same call again resumes`,
+      cause,
+    );
   } finally {
     const keep = !finished && ledger?.done.includes(1) === true;
-    await Promise.allSettled([dispatch?.close() ?? link.redis.disconnect(), keep && ledger?.save()]);
+    await Promise.allSettled([
+      dispatch?.close() ?? link.redis.disconnect(),
+      keep && ledger?.save(),
+    ]);
     await ledger?.close();
     await workspace?.leave(keep);
   }

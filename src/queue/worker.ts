@@ -8,7 +8,17 @@ import { messageOf, ShapefitError } from '../support/errors.js';
 import { callbackOption } from '../support/options.js';
 import { PACKAGE } from '../support/package.js';
 import { Task } from '../support/task.js';
-import { type Answer, KEPT_SECONDS, keysOf, type Order, PREFIX, QUEUE, type Scores, type ShapeBlock, WORKER_NAME } from './protocol.js';
+import {
+  type Answer,
+  KEPT_SECONDS,
+  keysOf,
+  type Order,
+  PREFIX,
+  QUEUE,
+  type Scores,
+  type ShapeBlock,
+  WORKER_NAME,
+} from './protocol.js';
 import { connect } from './redis.js';
 
 export interface WorkerOptions {
@@ -27,12 +37,20 @@ export interface QueueWorker {
 const ANSWER = `if redis.call('EXISTS', KEYS[1]) == 1 then
   redis.call('RPUSH', KEYS[2], ARGV[1]) redis.call('EXPIRE', KEYS[2], ${KEPT_SECONDS}) end`;
 
-async function score({ tile, options, k }: Order, [queries, templates]: ShapeBlock[], threads: number): Promise<Scores> {
+async function score(
+  { tile, options, k }: Order,
+  [queries, templates]: ShapeBlock[],
+  threads: number,
+): Promise<Scores> {
   const left = supplyOf(queries.prepared);
   const right = tile.diagonal ? left : supplyOf(templates.prepared);
-  const { data } = await Crew.run({ threads }, (crew) => scoreAll(crew, matcherFor(options), left, right));
+  const { data } = await Crew.run({ threads }, (crew) =>
+    scoreAll(crew, matcherFor(options), left, right),
+  );
   const { groups } = templates;
-  return k === undefined ? data : leadersOf(tile, data, k, groups && ((column) => groups[column - tile.columns.start]));
+  return k === undefined
+    ? data
+    : leadersOf(tile, data, k, groups && ((column) => groups[column - tile.columns.start]));
 }
 
 async function fill(redis: Redis, order: Order, threads: number): Promise<void> {
@@ -41,9 +59,17 @@ async function fill(redis: Redis, order: Order, threads: number): Promise<void> 
   // The job has ended, or else its client will send the shapes and the order again.
   if (!stored.every((block) => block !== null)) return;
   const tile = order.tile.number;
-  const answer: Answer = await score(order, stored.map((block) => deserialize(block)), threads).then(
+  const answer: Answer = await score(
+    order,
+    stored.map((block) => deserialize(block)),
+    threads,
+  ).then(
     (scores) => ({ tile, scores }),
-    (error) => ({ tile, code: error instanceof ShapefitError ? error.code : 'INTERNAL', reason: messageOf(error) }),
+    (error) => ({
+      tile,
+      code: error instanceof ShapefitError ? error.code : 'INTERNAL',
+      reason: messageOf(error),
+    }),
   );
   await redis.eval(ANSWER, 2, keys.blocks, keys.answers, serialize(answer));
 }
@@ -52,7 +78,12 @@ async function fill(redis: Redis, order: Order, threads: number): Promise<void> 
 export async function startWorker(options: WorkerOptions): Promise<QueueWorker> {
   const { threads } = new Task(options);
   const onNotice = callbackOption('onNotice', options.onNotice);
-  const { bull, redis } = await connect({ queue: options.queue, patience: Infinity, name: WORKER_NAME + PACKAGE.version, onNotice });
+  const { bull, redis } = await connect({
+    queue: options.queue,
+    patience: Infinity,
+    name: WORKER_NAME + PACKAGE.version,
+    onNotice,
+  });
   const worker = new bull.Worker<Order>(QUEUE, (job) => fill(redis, job.data, threads), {
     connection: redis,
     prefix: PREFIX,

@@ -45,7 +45,9 @@ export class Workspace {
 
   /** Marks first and looks second, so that two runs never both find it free. */
   async #take(): Promise<boolean> {
-    await mkdir(this.path, { mode: 0o700 }).catch((error) => error.code === 'EEXIST' || Promise.reject(error));
+    await mkdir(this.path, { mode: 0o700 }).catch(
+      (error) => error.code === 'EEXIST' || Promise.reject(error),
+    );
     const found = await lstat(this.path);
     if (!found.isDirectory() || found.uid !== (process.getuid?.() ?? found.uid)) return false;
     await writeFile(this.#mark, '');

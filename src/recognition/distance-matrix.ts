@@ -15,7 +15,10 @@ export interface MatrixOptions extends MatchOptions, LimitOptions {
 }
 
 /** Without `against`, they are one and the same list. */
-export function sidesOf(queries: readonly ShapeLike[], { against }: MatrixOptions): [ShapeList, ShapeList] {
+export function sidesOf(
+  queries: readonly ShapeLike[],
+  { against }: MatrixOptions,
+): [ShapeList, ShapeList] {
   const rows = new ShapeList('queries', queries);
   return [rows, against === undefined ? rows : new ShapeList('against', against)];
 }

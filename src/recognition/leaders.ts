@@ -21,12 +21,20 @@ export type GroupOf = (column: number) => number;
 const alone: GroupOf = (column) => column;
 
 /** Offering the same again changes nothing. Of equal distances, the first template wins. */
-function offer({ k, indices, distances }: Nearest, row: number, column: number, distance: number, groupOf: GroupOf): void {
-  const beats = (at: number): boolean => distance < distances[at] || (distance === distances[at] && column < indices[at]);
+function offer(
+  { k, indices, distances }: Nearest,
+  row: number,
+  column: number,
+  distance: number,
+  groupOf: GroupOf,
+): void {
+  const beats = (at: number): boolean =>
+    distance < distances[at] || (distance === distances[at] && column < indices[at]);
   const first = row * k;
   let at = first + k - 1;
   if (!beats(at)) return;
-  for (let other = first; other < at && indices[other] >= 0; other++) if (groupOf(indices[other]) === groupOf(column)) at = other;
+  for (let other = first; other < at && indices[other] >= 0; other++)
+    if (groupOf(indices[other]) === groupOf(column)) at = other;
   if (!beats(at)) return;
   for (; at > first && beats(at - 1); at--) {
     indices[at] = indices[at - 1];
@@ -39,10 +47,14 @@ function offer({ k, indices, distances }: Nearest, row: number, column: number, 
 /** A tile's nearest for its rows, and then for its columns if it is mirrored. */
 export function leadersOf(tile: Tile, data: Float32Array, k: number, groupOf = alone): Nearest[] {
   const [height, width] = [lengthOf(tile.rows), lengthOf(tile.columns)];
-  const [forRows, forColumns] = [noneYet(height, Math.min(k, width)), noneYet(tile.mirrored ? width : 0, Math.min(k, height))];
+  const [forRows, forColumns] = [
+    noneYet(height, Math.min(k, width)),
+    noneYet(tile.mirrored ? width : 0, Math.min(k, height)),
+  ];
   for (let row = 0, at = 0; row < height; row++) {
     for (let column = 0; column < width; column++, at++) {
-      if (!tile.diagonal || row !== column) offer(forRows, row, tile.columns.start + column, data[at], groupOf);
+      if (!tile.diagonal || row !== column)
+        offer(forRows, row, tile.columns.start + column, data[at], groupOf);
       if (tile.mirrored) offer(forColumns, column, tile.rows.start + row, data[at], groupOf);
     }
   }
@@ -53,7 +65,8 @@ export function mergeLeaders(whole: Nearest, tile: Tile, parts: Nearest[], group
   for (const [side, { k, indices, distances }] of parts.entries()) {
     const { start } = side ? tile.columns : tile.rows;
     for (let at = 0; at < indices.length; at++) {
-      if (indices[at] >= 0) offer(whole, start + Math.floor(at / k), indices[at], distances[at], groupOf);
+      if (indices[at] >= 0)
+        offer(whole, start + Math.floor(at / k), indices[at], distances[at], groupOf);
     }
   }
 }

@@ -22,16 +22,25 @@ export function countToKeep(rows: ShapeList, columns: ShapeList, options: Neares
 }
 
 /** Each query's nearest templates, without holding the matrix. No shape is its own neighbour. */
-export async function nearestShapes(queries: readonly ShapeLike[], options: NearestOptions = {}): Promise<Nearest> {
+export async function nearestShapes(
+  queries: readonly ShapeLike[],
+  options: NearestOptions = {},
+): Promise<Nearest> {
   const matcher = matcherFor(options);
   const [rows, columns] = sidesOf(queries, options);
   const nearest = noneYet(rows.length, countToKeep(rows, columns, options));
   return Crew.run(options, async (crew) => {
     for (const list of new Set([rows, columns])) await list.check(crew);
     let done = 0;
-    for (const tile of new Tiling(rows.length, rows === columns ? undefined : columns.length, matcher.symmetric).tiles()) {
+    for (const tile of new Tiling(
+      rows.length,
+      rows === columns ? undefined : columns.length,
+      matcher.symmetric,
+    ).tiles()) {
       const left = supplyOf(await rows.supply(crew, matcher).slice(tile.rows));
-      const right = tile.diagonal ? left : supplyOf(await columns.supply(crew, matcher).slice(tile.columns));
+      const right = tile.diagonal
+        ? left
+        : supplyOf(await columns.supply(crew, matcher).slice(tile.columns));
       const { data } = await scoreAll(crew, matcher, left, right);
       mergeLeaders(nearest, tile, leadersOf(tile, data, nearest.k));
       done += cellsOf(tile);

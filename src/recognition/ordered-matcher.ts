@@ -7,7 +7,7 @@ import { Transform } from '../transform/transform.js';
 import { affineOf } from './alignment.js';
 import type { Batch, Block, Comparison, Matcher } from './matcher.js';
 import { MEASURES, type OrderedScore } from './ordered-scores.js';
-import { SKETCH_SIZE, sketchOf } from './sketch.js';
+import { isScattered, SKETCH_SIZE, sketchOf } from './sketch.js';
 
 /** A sketch from an index has no `toUnit`, which only `compare` needs. */
 export interface Sketched {
@@ -77,7 +77,12 @@ export class OrderedMatcher implements Matcher<Sketched> {
       distance: Math.fround(Math.min(...distances)),
       mirrored,
       scores: Object.fromEntries(
-        this.#score.measures.map((name) => [name, measures[first + MEASURES.indexOf(name)]]),
+        this.#score.measures
+          .filter(
+            (name) =>
+              name !== 'parts' || (isScattered(query.values) && isScattered(template.values)),
+          )
+          .map((name) => [name, measures[first + MEASURES.indexOf(name)]]),
       ),
       transform: new Transform({
         kind: 'affine',

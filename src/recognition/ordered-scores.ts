@@ -1,5 +1,5 @@
 // From the raw measures of cpp/ordered/figure.hpp to distances.
-import { holeShare, perimeterOf } from './sketch.js';
+import { holeShare, isScattered, perimeterOf } from './sketch.js';
 
 export const MEASURES = [
   'outline',
@@ -20,22 +20,33 @@ export interface OrderedScore {
   distance(measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number;
 }
 
-/** Holes count in full from a twentieth of the area, and the pinholes of a poor mask hardly at all. */
-function holesCost(measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number {
-  const share = Math.max(holeShare(a), holeShare(b));
-  return (0.5 * measures[first + HOLES] * share) / Math.sqrt(share * share + 0.03 ** 2);
-}
+/** The most that holes add. Two of a kind may differ in their markings, so it is no more. */
+const HOLES_COST = 0.4;
 
-/** The loop's bridges between parts can fall either way by chance, so a cost without them may win. */
-function wholeCost(cost: number, measures: Float32Array, first: number, a: Int16Array, b: Int16Array): number {
-  const holes = holesCost(measures, first, a, b);
-  const ordered = Math.sqrt(cost * cost + holes * holes);
-  return measures[first + PARTS] < 1 ? Math.min(ordered, Math.hypot(measures[first + PARTS], holes)) : ordered;
+/** The outline's cost, with what holes and parts say. */
+function wholeCost(
+  outline: number,
+  measures: Float32Array,
+  first: number,
+  a: Int16Array,
+  b: Int16Array,
+): number {
+  // The loop's bridges between parts can fall either way by chance, so a cost without them may win.
+  const cost =
+    isScattered(a) && isScattered(b) ? Math.min(outline, measures[first + PARTS]) : outline;
+  const share = Math.max(holeShare(a), holeShare(b));
+  if (!share) return cost;
+  // Holes count in full from a twentieth of the area, and the pinholes of a poor mask hardly at all.
+  const holes =
+    (HOLES_COST * Math.tanh(1.5 * measures[first + HOLES]) * share) / Math.hypot(share, 0.03);
+  // They fade as the outlines differ, but so slowly that the sum still grows with `cost`.
+  return Math.sqrt(cost ** 2 + holes ** 2 * Math.exp(-((cost / HOLES_COST) ** 2)));
 }
 
 export const INNER: OrderedScore = {
   measures: ['innerDistance', 'holes', 'parts'],
-  distance: (measures, first, a, b) => Math.min(wholeCost(measures[first + INNER_DISTANCE], measures, first, a, b), 1),
+  distance: (measures, first, a, b) =>
+    Math.min(wholeCost(measures[first + INNER_DISTANCE], measures, first, a, b), 1),
 };
 
 /** Of the five views' costs in their geometric mean. */
@@ -73,7 +84,10 @@ export function partOfFused(...names: Measure[]): OrderedScore {
   return {
     measures: [...names, 'holes', 'parts'],
     distance(measures, first, a, b) {
-      const cost = FLOOR * Math.expm1(logarithmOf(measures, first, views) / share) * Math.exp(-intricacy(a, b));
+      const cost =
+        FLOOR *
+        Math.expm1(logarithmOf(measures, first, views) / share) *
+        Math.exp(-intricacy(a, b));
       return share * Math.log(FLOOR + wholeCost(cost, measures, first, a, b));
     },
   };

@@ -27,6 +27,8 @@ export interface Sketch {
 
 /** The area of the holes, as a share of all that the outer rings enclose. */
 export const holeShare = (values: Int16Array): number => values[HOLES] / UNIT;
+/** Whether the shape has several parts. */
+export const isScattered = (values: Int16Array): boolean => values[SCATTERED] !== 0;
 /** Without the zeros at the end. */
 export const trimmed = (values: Int16Array): Int16Array =>
   values[SCATTERED] ? values : values.subarray(0, values[HOLES] ? FIRST_EDGE : FIRST_HOLE);

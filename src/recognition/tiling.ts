@@ -24,7 +24,8 @@ export class Tiling {
   constructor(rows: number, columns: number | undefined, symmetric: boolean) {
     const width = columns ?? rows;
     const side = Math.min(Math.max(Math.sqrt((rows * width) / TILES), LEAST_SIDE), GREATEST_SIDE);
-    const along = (other: number): number => Math.ceil(Math.min(Math.max(side, side ** 2 / other), GREATEST_SIDE));
+    const along = (other: number): number =>
+      Math.ceil(Math.min(Math.max(side, side ** 2 / other), GREATEST_SIDE));
     this.down = [...ranges(rows, along(width))];
     this.across = [...ranges(width, along(rows))];
     this.#own = columns === undefined;
@@ -38,16 +39,24 @@ export class Tiling {
 
   at(number: number): Tile {
     const [band, place] = [Math.floor(number / this.across.length), number % this.across.length];
-    return { number, rows: this.down[band], columns: this.across[place], mirrored: this.#halved && place > band, diagonal: this.#own && place === band };
+    return {
+      number,
+      rows: this.down[band],
+      columns: this.across[place],
+      mirrored: this.#halved && place > band,
+      diagonal: this.#own && place === band,
+    };
   }
 
   /** Band by band. A band's rows are complete once it and those before it are. */
   *tiles(): Generator<Tile> {
     for (let band = 0; band < this.down.length; band++) {
-      for (let place = this.#halved ? band : 0; place < this.across.length; place++) yield this.at(band * this.across.length + place);
+      for (let place = this.#halved ? band : 0; place < this.across.length; place++)
+        yield this.at(band * this.across.length + place);
     }
   }
 }
 
 export const lengthOf = ({ start, end }: Range): number => end - start;
-export const cellsOf = ({ rows, columns, mirrored }: Tile): number => lengthOf(rows) * lengthOf(columns) * (mirrored ? 2 : 1);
+export const cellsOf = ({ rows, columns, mirrored }: Tile): number =>
+  lengthOf(rows) * lengthOf(columns) * (mirrored ? 2 : 1);

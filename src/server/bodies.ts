@@ -26,14 +26,20 @@ function fieldValue(name: string, text: string): unknown {
 }
 
 async function parseForm(bytes: Buffer, type: string): Promise<Record<string, unknown>> {
-  const form = await new Response(bytes, { headers: { 'content-type': type } }).formData().catch(() => {
-    throw new Refusal('INVALID_ARGUMENT', 'the form is damaged or cut short');
-  });
+  const form = await new Response(bytes, { headers: { 'content-type': type } })
+    .formData()
+    .catch(() => {
+      throw new Refusal('INVALID_ARGUMENT', 'the form is damaged or cut short');
+    });
   const fields = new Map<string, unknown>();
   for (const [name, part] of form) {
-    const value = typeof part === 'string' ? fieldValue(name, part) : new Upload(new Uint8Array(await part.arrayBuffer()));
+    const value =
+      typeof part === 'string'
+        ? fieldValue(name, part)
+        : new Upload(new Uint8Array(await part.arrayBuffer()));
     const before = fields.get(name);
-    if (LISTS.includes(name) && value instanceof Upload && Array.isArray(before)) before.push(value);
+    if (LISTS.includes(name) && value instanceof Upload && Array.isArray(before))
+      before.push(value);
     else if (fields.has(name)) throw new Refusal('INVALID_ARGUMENT', `the form has ${name} twice`);
     else fields.set(name, LISTS.includes(name) && value instanceof Upload ? [value] : value);
   }
@@ -48,10 +54,20 @@ const validatorFor: FastifySchemaCompiler<TSchema> = ({ schema }) => {
     if (validator.Check(value)) return { value };
     const { instancePath, message, keyword, params } = validator.Errors(value)[0];
     const [, field] = instancePath.split('/');
-    const unknown = keyword === 'boolean' ? field : keyword === 'additionalProperties' && params.additionalProperties[0];
+    const unknown =
+      keyword === 'boolean'
+        ? field
+        : keyword === 'additionalProperties' && params.additionalProperties[0];
     const choices = keyword === 'enum' ? `: ${params.allowedValues.join(', ')}` : '';
-    const reason = unknown ? `there is no option ${unknown}` : `${instancePath.slice(1) || 'the body'} ${message}${choices}`;
-    return { error: new ShapefitError(unknown || (field && !required.includes(field)) ? 'INVALID_OPTION' : 'INVALID_ARGUMENT', reason) };
+    const reason = unknown
+      ? `there is no option ${unknown}`
+      : `${instancePath.slice(1) || 'the body'} ${message}${choices}`;
+    return {
+      error: new ShapefitError(
+        unknown || (field && !required.includes(field)) ? 'INVALID_OPTION' : 'INVALID_ARGUMENT',
+        reason,
+      ),
+    };
   };
 };
 
@@ -60,8 +76,19 @@ export function acceptBodies(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
   // The library copies no keys from a request, so Fastify's scan for __proto__ is not needed.
   const parseJson = app.getDefaultJsonParser('ignore', 'ignore');
-  app.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body: string, done) => (body ? parseJson(request, body, done) : done(null)));
-  app.addContentTypeParser('multipart/form-data', { parseAs: 'buffer' }, (request, body: Buffer, done) => {
-    parseForm(body, request.headers['content-type'] as string).then((fields) => done(null, fields), done);
-  });
+  app.addContentTypeParser(
+    'application/json',
+    { parseAs: 'string' },
+    (request, body: string, done) => (body ? parseJson(request, body, done) : done(null)),
+  );
+  app.addContentTypeParser(
+    'multipart/form-data',
+    { parseAs: 'buffer' },
+    (request, body: Buffer, done) => {
+      parseForm(body, request.headers['content-type'] as string).then(
+        (fields) => done(null, fields),
+        done,
+      );
+    },
+  );
 }

@@ -22,7 +22,12 @@ export class Call {
 
   constructor(body: Body, signal: AbortSignal, { threads, limits }: Settings, gate: Gate) {
     this.body = body;
-    this.options = { ...body, signal, limits, threads: Math.min(threads, Number(body.threads ?? threads)) };
+    this.options = {
+      ...body,
+      signal,
+      limits,
+      threads: Math.min(threads, Number(body.threads ?? threads)),
+    };
     this.#gate = gate;
   }
 
@@ -38,7 +43,11 @@ export class Call {
     const groups: ShapeLike[][] = [];
     let count = 0;
     for (const [at, value] of (this.body[field] as unknown[]).entries()) {
-      groups.push(value instanceof Upload ? await this.#read(`${field}[${at}]`, value, readShapes) : [value as ShapeLike]);
+      groups.push(
+        value instanceof Upload
+          ? await this.#read(`${field}[${at}]`, value, readShapes)
+          : [value as ShapeLike],
+      );
       count += groups[at].length;
       checkLimit('shapes', count, this.options);
     }
@@ -50,22 +59,36 @@ export class Call {
   }
 
   /** Only bytes are ever read, and never a path. */
-  async #read<T>(field: string, value: unknown, read: (bytes: Uint8Array, options: ReadOptions) => Promise<T>): Promise<T> {
+  async #read<T>(
+    field: string,
+    value: unknown,
+    read: (bytes: Uint8Array, options: ReadOptions) => Promise<T>,
+  ): Promise<T> {
     if (!(value instanceof Upload)) return value as T;
     try {
-      return await this.#gate.lanes.files.run(this.options.signal, () => read(value.bytes, this.options));
+      return await this.#gate.lanes.files.run(this.options.signal, () =>
+        read(value.bytes, this.options),
+      );
     } catch (error) {
-      throw error instanceof ShapefitError ? new ShapefitError(error.code, `${field}: ${error.message}`) : error;
+      throw error instanceof ShapefitError
+        ? new ShapefitError(error.code, `${field}: ${error.message}`)
+        : error;
     }
   }
 }
 
 /** JSON around a list of `count` items, which is made as the client takes it if it is long. */
-export function listed(before: string, count: number, slice: (start: number, end: number) => unknown[], after: string): string | Readable {
+export function listed(
+  before: string,
+  count: number,
+  slice: (start: number, end: number) => unknown[],
+  after: string,
+): string | Readable {
   const PIECE = 20_000;
   function* pieces(): Generator<string> {
     yield `${before}[`;
-    for (const { start, end } of ranges(count, PIECE)) yield (start ? ',' : '') + JSON.stringify(slice(start, end)).slice(1, -1);
+    for (const { start, end } of ranges(count, PIECE))
+      yield (start ? ',' : '') + JSON.stringify(slice(start, end)).slice(1, -1);
     yield `]${after}`;
   }
   return count > PIECE ? Readable.from(pieces(), { objectMode: false }) : [...pieces()].join('');

@@ -37,7 +37,10 @@ class Lane {
     if (this.#waiting.size >= this.#room) throw OVERLOADED;
     return new Promise((resolve, reject) => {
       this.#waiting.add(resolve);
-      signal.addEventListener('abort', () => this.#waiting.delete(resolve) && reject(signal.reason));
+      signal.addEventListener(
+        'abort',
+        () => this.#waiting.delete(resolve) && reject(signal.reason),
+      );
     });
   }
 }
@@ -60,7 +63,11 @@ export class Gate {
 
   constructor({ maxRequests, maxBody }: Settings) {
     const cores = usableCores();
-    this.lanes = { short: new Lane(4 * cores), long: new Lane(Math.max(cores, 4), Math.floor(maxRequests / 2)), files: new Lane(cores) };
+    this.lanes = {
+      short: new Lane(4 * cores),
+      long: new Lane(Math.max(cores, 4), Math.floor(maxRequests / 2)),
+      files: new Lane(cores),
+    };
     this.#maxRequests = maxRequests;
     this.#spareBytes = 2 * maxBody;
   }

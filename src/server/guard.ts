@@ -6,7 +6,10 @@ import type { Settings } from './options.js';
 import { Refusal } from './refusal.js';
 
 export function isLoopback(host: string): boolean {
-  const bare = host.toLowerCase().replace(/^\[|\]$/g, '').replace(/^::ffff:/, '');
+  const bare = host
+    .toLowerCase()
+    .replace(/^\[|\]$/g, '')
+    .replace(/^::ffff:/, '');
   return bare === 'localhost' || bare === '::1' || (isIPv4(bare) && bare.startsWith('127.'));
 }
 
@@ -18,16 +21,25 @@ function strangerIn({ headers, socket }: FastifyRequest): Refusal | undefined {
   if (!isLoopback(socket.remoteAddress ?? '') || !isLoopback(host.replace(/:\d+$/, ''))) {
     return new Refusal('FORBIDDEN', 'without a token, only this machine is answered, as localhost');
   }
-  const ownPage = (origin === undefined || origin.replace(/^https?:\/\//, '') === host) && (site === 'none' || site === 'same-origin');
-  return ownPage ? undefined : new Refusal('FORBIDDEN', "another site's page may not call this server");
+  const ownPage =
+    (origin === undefined || origin.replace(/^https?:\/\//, '') === host) &&
+    (site === 'none' || site === 'same-origin');
+  return ownPage
+    ? undefined
+    : new Refusal('FORBIDDEN', "another site's page may not call this server");
 }
 
 /** Gives the reason to turn a request away, if there is one. */
-export function guardFor({ token, guardedByApp }: Settings): (request: FastifyRequest) => Refusal | undefined {
+export function guardFor({
+  token,
+  guardedByApp,
+}: Settings): (request: FastifyRequest) => Refusal | undefined {
   if (token === undefined) return guardedByApp ? () => undefined : strangerIn;
   const wanted = digest(token);
   return ({ headers }) => {
     const given = /^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-    return timingSafeEqual(digest(given), wanted) ? undefined : new Refusal('UNAUTHORIZED', 'expected the header Authorization: Bearer TOKEN');
+    return timingSafeEqual(digest(given), wanted)
+      ? undefined
+      : new Refusal('UNAUTHORIZED', 'expected the header Authorization: Bearer TOKEN');
   };
 }

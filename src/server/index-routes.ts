@@ -10,19 +10,25 @@ import { ANSWERS, bodyOf, MATCHING, SHAPE } from './schemas.js';
 const FINDING = { query: SHAPE, shape: SHAPE, exact: Type.Boolean(), ...MATCHING };
 
 function queryOf(call: Call): Promise<ShapeLike> {
-  if ('query' in call.body === 'shape' in call.body) throw new Refusal('INVALID_ARGUMENT', 'expected the shape as one of query and shape');
+  if ('query' in call.body === 'shape' in call.body)
+    throw new Refusal('INVALID_ARGUMENT', 'expected the shape as one of query and shape');
   return call.shape('query' in call.body ? 'query' : 'shape');
 }
 
-const isLong = ({ body }: Call): boolean => Boolean(body.exact || body.rerank) || Number(body.k) > 100;
-const missing = (name: string): Refusal => new Refusal('NOT_FOUND', `no shape is named ${show(name)}`);
+const isLong = ({ body }: Call): boolean =>
+  Boolean(body.exact || body.rerank) || Number(body.k) > 100;
+const missing = (name: string): Refusal =>
+  new Refusal('NOT_FOUND', `no shape is named ${show(name)}`);
 
 export const indexRoutes = (index: ShapeIndex): Route[] => [
   {
     method: 'POST',
     url: '/v1/search',
     summary: "A shape's nearest in the index. The shape is `query` or `shape`.",
-    body: bodyOf({}, { ...FINDING, k: Type.Integer({ minimum: 1, maximum: 10_000 }), rerank: Type.Boolean() }),
+    body: bodyOf(
+      {},
+      { ...FINDING, k: Type.Integer({ minimum: 1, maximum: 10_000 }), rerank: Type.Boolean() },
+    ),
     answer: ANSWERS.search,
     async handle(call) {
       const query = await queryOf(call);
@@ -40,7 +46,13 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
       return call.run(isLong(call), () => index.classify(query, call.options));
     },
   },
-  { method: 'GET', url: '/v1/shapes', summary: 'How many shapes the index has', answer: ANSWERS.size, handle: async () => ({ size: index.size }) },
+  {
+    method: 'GET',
+    url: '/v1/shapes',
+    summary: 'How many shapes the index has',
+    answer: ANSWERS.size,
+    handle: async () => ({ size: index.size }),
+  },
   {
     method: 'GET',
     url: '/v1/shapes/*',
@@ -52,10 +64,16 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     method: 'PUT',
     url: '/v1/shapes/*',
     summary: 'Adds or replaces a shape. The body is the shape, or has it as `shape`.',
-    body: Type.Union([bodyOf({ shape: SHAPE }, { label: Type.String() }), Type.Object({ rings: Type.Array(Type.Unknown()) }), Type.Array(Type.Unknown())]),
+    body: Type.Union([
+      bodyOf({ shape: SHAPE }, { label: Type.String() }),
+      Type.Object({ rings: Type.Array(Type.Unknown()) }),
+      Type.Array(Type.Unknown()),
+    ]),
     answer: ANSWERS.add,
     async handle(call, name) {
-      const shape = Shape.from('shape' in call.body ? await call.shape('shape') : (call.body as ShapeLike));
+      const shape = Shape.from(
+        'shape' in call.body ? await call.shape('shape') : (call.body as ShapeLike),
+      );
       const label = (call.body.label ?? shape.label) as string | undefined;
       return index.add([{ ...shape, name, label }], { ...call.options, replace: true });
     },
@@ -65,6 +83,7 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     url: '/v1/shapes/*',
     summary: 'Removes a shape',
     answer: ANSWERS.remove,
-    handle: async (call, name) => ((await index.remove([name], call.options)) ? { removed: 1 } : Promise.reject(missing(name))),
+    handle: async (call, name) =>
+      (await index.remove([name], call.options)) ? { removed: 1 } : Promise.reject(missing(name)),
   },
 ];

@@ -32,7 +32,10 @@ export interface Server {
 }
 
 /** Lines are dropped while nothing reads them, and never pile up. */
-const LOG = { write: (line: string): unknown => process.stderr.writableLength < 1e6 && process.stderr.write(line) };
+const LOG = {
+  write: (line: string): unknown =>
+    process.stderr.writableLength < 1e6 && process.stderr.write(line),
+};
 
 export async function serve(options: ServeOptions = {}): Promise<Server> {
   checkOptions(options);
@@ -40,7 +43,10 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   const port = numberOption('port', options.port, 8080, { least: 0, greatest: 65_535, step: 1 });
   const host = textOption('host', options.host) ?? '127.0.0.1';
   if (!isLoopback(host) && !settings.token) {
-    throw new ShapefitError('INVALID_OPTION', `listening on ${host} needs a token: set SHAPEFIT_TOKEN or --token`);
+    throw new ShapefitError(
+      'INVALID_OPTION',
+      `listening on ${host} needs a token: set SHAPEFIT_TOKEN or --token`,
+    );
   }
   const app = Fastify({
     logger: { level: options.log ?? 'info', stream: LOG },
@@ -55,13 +61,24 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   });
   app.setNotFoundHandler((request, reply) => {
     const needsIndex = !options.index && /^\/v1\/(search|classify|shapes)/.test(request.url);
-    refuse(new Refusal('NOT_FOUND', needsIndex ? 'this server has no index' : 'there is no such route; /openapi.json lists them'), request, reply);
+    refuse(
+      new Refusal(
+        'NOT_FOUND',
+        needsIndex
+          ? 'this server has no index'
+          : 'there is no such route; /openapi.json lists them',
+      ),
+      request,
+      reply,
+    );
   });
   const gate = new Gate(settings);
   await app.register((scope) => mount(scope, options, settings, gate));
   const url = await app.listen({ port, host, backlog: 4096 }).catch(async (cause) => {
     await app.close();
-    throw new ShapefitError('INVALID_ARGUMENT', `could not listen (${messageOf(cause)})`, { cause });
+    throw new ShapefitError('INVALID_ARGUMENT', `could not listen (${messageOf(cause)})`, {
+      cause,
+    });
   });
   return { url, close: () => gate.drain().then(() => app.close()) };
 }

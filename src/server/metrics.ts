@@ -7,7 +7,14 @@ export function addMetrics(app: FastifyInstance, gate: Gate, index?: ShapeIndex)
   const register = new Registry();
   collectDefaultMetrics({ register });
   const gauge = (name: string, help: string, value: () => number): Gauge =>
-    new Gauge({ name, help, registers: [register], collect() { this.set(value()); } });
+    new Gauge({
+      name,
+      help,
+      registers: [register],
+      collect() {
+        this.set(value());
+      },
+    });
   gauge('shapefit_requests_held', 'Requests that are running or waiting', () => gate.held);
   if (index) gauge('shapefit_index_shapes', 'Shapes in the index', () => index.size);
   const durations = new Histogram({
@@ -18,8 +25,13 @@ export function addMetrics(app: FastifyInstance, gate: Gate, index?: ShapeIndex)
     registers: [register],
   });
   app.addHook('onResponse', ({ method, routeOptions }, reply, done) => {
-    durations.observe({ method, route: routeOptions.url, status: reply.statusCode }, reply.elapsedTime / 1000);
+    durations.observe(
+      { method, route: routeOptions.url, status: reply.statusCode },
+      reply.elapsedTime / 1000,
+    );
     done();
   });
-  app.get('/metrics', { schema: { summary: 'Metrics for Prometheus' } }, async (_, reply) => reply.type(register.contentType).send(await register.metrics()));
+  app.get('/metrics', { schema: { summary: 'Metrics for Prometheus' } }, async (_, reply) =>
+    reply.type(register.contentType).send(await register.metrics()),
+  );
 }

@@ -18,7 +18,11 @@ import { ANSWERS } from './schemas.js';
 
 /** A body of no stated length is charged as it comes. */
 const metered = (body: Readable, { charge }: Ticket): Readable =>
-  body.pipe(new Transform({ transform: (chunk, _, done) => done(charge(chunk.length) as Error | undefined, chunk) }));
+  body.pipe(
+    new Transform({
+      transform: (chunk, _, done) => done(charge(chunk.length) as Error | undefined, chunk),
+    }),
+  );
 
 function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, gate: Gate): void {
   const guard = guardFor(settings);
@@ -38,14 +42,26 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
       onRequest(request, reply, done) {
         const ticket = guard(request) ?? gate.admit(reply.raw);
         const length = Number(request.headers['content-length'] ?? 0);
-        const refusal = ticket instanceof Refusal ? ticket : length <= settings.maxBody && ticket.charge(length);
+        const refusal =
+          ticket instanceof Refusal ? ticket : length <= settings.maxBody && ticket.charge(length);
         if (refusal) return void refuse(refusal, request, reply);
         tickets.set(request, ticket as Ticket);
         done();
       },
-      preParsing: (request, _, payload, done) => done(null, request.headers['transfer-encoding'] ? metered(payload, tickets.get(request) as Ticket) : payload),
+      preParsing: (request, _, payload, done) =>
+        done(
+          null,
+          request.headers['transfer-encoding']
+            ? metered(payload, tickets.get(request) as Ticket)
+            : payload,
+        ),
       async handler(request, reply) {
-        const call = new Call(request.body ?? {}, (tickets.get(request) as Ticket).signal, settings, gate);
+        const call = new Call(
+          request.body ?? {},
+          (tickets.get(request) as Ticket).signal,
+          settings,
+          gate,
+        );
         const result = await handle(call, request.params['*']);
         return reply.type('application/json; charset=utf-8').send(result);
       },
@@ -53,7 +69,10 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
   }
 }
 
-async function indexFor(app: FastifyInstance, { index }: PluginOptions): Promise<ShapeIndex | undefined> {
+async function indexFor(
+  app: FastifyInstance,
+  { index }: PluginOptions,
+): Promise<ShapeIndex | undefined> {
   if (index === undefined || index instanceof ShapeIndex) return index;
   const opened = await ShapeIndex.open(index);
   app.addHook('onClose', () => opened.close());
@@ -62,15 +81,26 @@ async function indexFor(app: FastifyInstance, { index }: PluginOptions): Promise
 
 const NAME = { type: 'object', properties: { name: { type: 'string' } } };
 
-export async function mount(app: FastifyInstance, options: PluginOptions, settings: Settings, gate: Gate): Promise<void> {
+export async function mount(
+  app: FastifyInstance,
+  options: PluginOptions,
+  settings: Settings,
+  gate: Gate,
+): Promise<void> {
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
-      info: { title: 'shapefit', ...{ version: PACKAGE.version, description: PACKAGE.description } },
+      info: {
+        title: 'shapefit',
+        ...{ version: PACKAGE.version, description: PACKAGE.description },
+      },
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
     },
     // A star takes names with slashes, and of any length.
-    transform: ({ schema, url }) => (url.endsWith('*') ? { schema: { ...schema, params: NAME }, url: url.replace('*', ':name') } : { schema, url }),
+    transform: ({ schema, url }) =>
+      url.endsWith('*')
+        ? { schema: { ...schema, params: NAME }, url: url.replace('*', ':name') }
+        : { schema, url },
   });
   app.setErrorHandler(refuse);
   app.setSerializerCompiler(() => JSON.stringify); // the answers' schemas only describe

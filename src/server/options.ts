@@ -23,12 +23,18 @@ export interface PluginOptions {
 export type Settings = Required<Omit<PluginOptions, 'index' | 'token'>> & { token?: string };
 
 /** Lower than the library's, since many requests share the memory. */
-const LIMITS: Partial<Limits> = { pixels: 50_000_000, points: 10_000_000, shapes: 100_000, matrixCells: 10_000_000 };
+const LIMITS: Partial<Limits> = {
+  pixels: 50_000_000,
+  points: 10_000_000,
+  shapes: 100_000,
+  matrixCells: 10_000_000,
+};
 
 export function readSettings(options: PluginOptions): Settings {
   const { threads } = new Task({ threads: options.threads });
   const token = textOption('token', options.token);
-  if (token !== undefined && !/^[!-~]+$/.test(token)) throw new ShapefitError('INVALID_OPTION', 'expected a token of visible ASCII characters');
+  if (token !== undefined && !/^[!-~]+$/.test(token))
+    throw new ShapefitError('INVALID_OPTION', 'expected a token of visible ASCII characters');
   const limits = { ...LIMITS, ...options.limits };
   for (const name of Object.keys(limits)) checkLimit(name as keyof Limits, 0, { limits });
   return {

@@ -29,24 +29,37 @@ export class Refusal {
   }
 }
 
-const FASTIFY_CODES: Record<number, Refusal['code']> = { 413: 'LIMIT_EXCEEDED', 415: 'UNSUPPORTED_FORMAT' };
+const FASTIFY_CODES: Record<number, Refusal['code']> = {
+  413: 'LIMIT_EXCEEDED',
+  415: 'UNSUPPORTED_FORMAT',
+};
 
 function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (error instanceof ShapefitError) {
     // Only the index has a file, and its damage is no fault of the caller's.
-    const ours = !(error.code in STATUSES) || (error.file !== undefined && error.code === 'MALFORMED_FILE');
-    return ours ? undefined : new Refusal(error.code, (error.line ? `line ${error.line}: ` : '') + error.reason);
+    const ours =
+      !(error.code in STATUSES) || (error.file !== undefined && error.code === 'MALFORMED_FILE');
+    return ours
+      ? undefined
+      : new Refusal(error.code, (error.line ? `line ${error.line}: ` : '') + error.reason);
   }
   const { statusCode = 500, message } = error as FastifyError;
-  return statusCode < 500 ? new Refusal(FASTIFY_CODES[statusCode] ?? 'INVALID_ARGUMENT', message) : undefined;
+  return statusCode < 500
+    ? new Refusal(FASTIFY_CODES[statusCode] ?? 'INVALID_ARGUMENT', message)
+    : undefined;
 }
 
 export function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   const refusal = refusalFor(error);
   if (!refusal) {
     if (!reply.raw.destroyed) request.log.error({ err: error }, 'failed');
-    return reply.code(500).send({ code: error instanceof ShapefitError ? error.code : 'INTERNAL', message: "the server failed; its log says why" });
+    return reply
+      .code(500)
+      .send({
+        code: error instanceof ShapefitError ? error.code : 'INTERNAL',
+        message: 'the server failed; its log says why',
+      });
   }
   const { code, message } = refusal;
   if (code === 'OVERLOADED') reply.header('retry-after', 1);

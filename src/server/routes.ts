@@ -1,11 +1,20 @@
 // The routes that compute.
 import { type TSchema, Type } from 'typebox';
-import { ranges, Task, type TaskOptions } from '../support/task.js';
 import { joined, PointSet, type Points } from '../geometry/point-set.js';
 import { compare, distanceMatrix, register, Shape, type ShapeLike, Transform } from '../index.js';
 import { isRecord } from '../support/options.js';
+import { ranges, Task, type TaskOptions } from '../support/task.js';
 import { type Call, listed } from './call.js';
-import { ANSWERS, bodyOf, MATCHING, POINTS, REGISTERING, SHAPE, SHAPES, TRANSFORM } from './schemas.js';
+import {
+  ANSWERS,
+  bodyOf,
+  MATCHING,
+  POINTS,
+  REGISTERING,
+  SHAPE,
+  SHAPES,
+  TRANSFORM,
+} from './schemas.js';
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -21,7 +30,12 @@ export interface Route {
 const SHORT_PAIRS = 2000;
 
 const pointsText = (points: PointSet): unknown =>
-  listed('', points.count, (start, end) => Array.from({ length: end - start }, (_, at) => points.at(start + at)), '');
+  listed(
+    '',
+    points.count,
+    (start, end) => Array.from({ length: end - start }, (_, at) => points.at(start + at)),
+    '',
+  );
 
 export const COMPUTING: Route[] = [
   {
@@ -46,8 +60,15 @@ export const COMPUTING: Route[] = [
       const against = call.body.against ? await call.shapes('against') : undefined;
       const templates = (against ?? queries).length;
       const pairs = (queries.length + (call.body.rerank ? templates : 0)) * templates;
-      const { rows, columns, data } = await call.run(pairs > SHORT_PAIRS, () => distanceMatrix(queries, { ...call.options, against }));
-      return listed(`{"rows":${rows},"columns":${columns},"data":`, data.length, (start, end) => Array.from(data.subarray(start, end)), '}');
+      const { rows, columns, data } = await call.run(pairs > SHORT_PAIRS, () =>
+        distanceMatrix(queries, { ...call.options, against }),
+      );
+      return listed(
+        `{"rows":${rows},"columns":${columns},"data":`,
+        data.length,
+        (start, end) => Array.from(data.subarray(start, end)),
+        '}',
+      );
     },
   },
   {
@@ -67,13 +88,24 @@ export const COMPUTING: Route[] = [
     method: 'POST',
     url: '/v1/apply',
     summary: 'Points moved by a transform',
-    body: bodyOf({ transform: TRANSFORM, points: POINTS }, { inverse: Type.Boolean() }),
+    body: bodyOf(
+      { transform: TRANSFORM, points: POINTS },
+      {
+        inverse: Type.Boolean(),
+        affine: Type.Boolean({ description: "Only a warp's affine stage." }),
+      },
+    ),
     answer: POINTS,
     async handle(call) {
-      const { transform: saved, inverse } = call.body;
-      const transform = Array.isArray(saved) ? Transform.fromMatrix(saved) : Transform.fromJSON(saved);
+      const { transform: saved, inverse, affine } = call.body;
+      const whole = Array.isArray(saved) ? Transform.fromMatrix(saved) : Transform.fromJSON(saved);
+      const transform = affine ? whole.affine : whole;
       const points = verticesOf(await call.points('points'));
-      return pointsText(await call.run(points.count > 10_000, () => applyInTurns(inverse ? transform.inverse() : transform, points, call.options)));
+      return pointsText(
+        await call.run(points.count > 10_000, () =>
+          applyInTurns(inverse ? transform.inverse() : transform, points, call.options),
+        ),
+      );
     },
   },
   {
@@ -85,19 +117,31 @@ export const COMPUTING: Route[] = [
     async handle(call) {
       if (!call.body.sample) return Shape.from(await call.shape('file'));
       const found = await call.points('file');
-      return found instanceof Shape ? found : pointsText(verticesOf(found).sample(Number(call.body.sample)));
+      return found instanceof Shape
+        ? found
+        : pointsText(verticesOf(found).sample(Number(call.body.sample)));
     },
   },
 ];
 
-const verticesOf = (input: Points | ShapeLike): PointSet => isRecord(input) && 'rings' in input ? joined(Shape.from(input as ShapeLike).rings) : PointSet.view(input as Points);
+const verticesOf = (input: Points | ShapeLike): PointSet =>
+  isRecord(input) && 'rings' in input
+    ? joined(Shape.from(input as ShapeLike).rings)
+    : PointSet.view(input as Points);
 
 /** `apply` would hold the event loop for seconds on a million points. */
-async function applyInTurns(transform: Transform, { dimension, count, data }: PointSet, options: TaskOptions): Promise<PointSet> {
+async function applyInTurns(
+  transform: Transform,
+  { dimension, count, data }: PointSet,
+  options: TaskOptions,
+): Promise<PointSet> {
   const task = new Task(options);
   const moved = new Float64Array(data.length);
   for (const { start, end } of ranges(count, 500)) {
-    moved.set(transform.apply({ dimension, data: data.subarray(start * dimension, end * dimension) }).data, start * dimension);
+    moved.set(
+      transform.apply({ dimension, data: data.subarray(start * dimension, end * dimension) }).data,
+      start * dimension,
+    );
     await task.breathe();
   }
   return new PointSet(dimension, moved);

@@ -6,19 +6,32 @@ import { SETTINGS } from '../recognition/settings.js';
 import { REGISTRATION_METHODS } from '../registration/options.js';
 import { TRANSFORM_KINDS } from '../transform/saved.js';
 
-const choice = (values: readonly string[], description?: string): TSchema => Type.Enum([...values], { description });
+const choice = (values: readonly string[], description?: string): TSchema =>
+  Type.Enum([...values], { description });
 const numbers = Type.Array(Type.Number());
 const orNull = (schema: TSchema): TSchema => Type.Union([schema, Type.Null()]);
-const optional = (properties: TProperties): TProperties => Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, Type.Optional(schema)]));
-const structure = (description: string): TSchema => Type.Unsafe({ type: ['array', 'object'], description });
+const optional = (properties: TProperties): TProperties =>
+  Object.fromEntries(
+    Object.entries(properties).map(([name, schema]) => [name, Type.Optional(schema)]),
+  );
+const structure = (description: string): TSchema =>
+  Type.Unsafe({ type: ['array', 'object'], description });
 
-export const SHAPE = structure('An outline as [[x, y], ...], or { rings, closed, frame, name, label }. In a form, a file.');
-export const SHAPES = Type.Array(SHAPE, { description: 'In a form, one or more files, each of one or many shapes.' });
-export const POINTS = structure('Points as [[x, y], ...] or [[x, y, z], ...], or a shape. In a form, a file.');
+export const SHAPE = structure(
+  'An outline as [[x, y], ...], or { rings, closed, frame, name, label }. In a form, a file.',
+);
+export const SHAPES = Type.Array(SHAPE, {
+  description: 'In a form, one or more files, each of one or many shapes.',
+});
+export const POINTS = structure(
+  'Points as [[x, y], ...] or [[x, y, z], ...], or a shape. In a form, a file.',
+);
 export const TRANSFORM = structure('A saved transform, as the other routes give it, or a matrix.');
 
 export const READING = {
-  pick: Type.Union([Type.String(), Type.Integer()], { description: "Which of a file's many shapes." }),
+  pick: Type.Union([Type.String(), Type.Integer()], {
+    description: "Which of a file's many shapes.",
+  }),
   split: Type.Union([Type.Boolean(), choice(['objects', 'labels'])]),
   background: choice(BACKGROUNDS),
   closed: Type.Boolean(),
@@ -30,7 +43,12 @@ export const READING = {
 export const MATCHING = {
   method: choice(METHODS, `${DEFAULT_METHOD} by default.`),
   mirror: Type.Boolean({ description: 'False tells a left hand from a right one.' }),
-  ...Object.fromEntries(Object.entries(SETTINGS).map(([name, { about, least, greatest }]) => [name, Type.Number({ description: about, minimum: least, maximum: greatest })])),
+  ...Object.fromEntries(
+    Object.entries(SETTINGS).map(([name, { about, least, greatest }]) => [
+      name,
+      Type.Number({ description: about, minimum: least, maximum: greatest }),
+    ]),
+  ),
 };
 
 export const REGISTERING = {
@@ -44,7 +62,10 @@ export const REGISTERING = {
 
 /** A misspelt option is refused, and so is one that is the server's to set. */
 export const bodyOf = (required: TProperties, options: TProperties): TSchema =>
-  Type.Object({ ...required, ...optional({ ...options, ...READING, threads: Type.Integer({ minimum: 1 }) }) }, { additionalProperties: false });
+  Type.Object(
+    { ...required, ...optional({ ...options, ...READING, threads: Type.Integer({ minimum: 1 }) }) },
+    { additionalProperties: false },
+  );
 
 const found = { name: Type.String(), distance: Type.Number() };
 
@@ -58,7 +79,14 @@ export const ANSWERS = {
     matches: Type.Array(Type.Object({ from: numbers, to: numbers, weight: Type.Number() })),
   }),
   matrix: Type.Object({ rows: Type.Integer(), columns: Type.Integer(), data: numbers }),
-  register: Type.Object({ transform: TRANSFORM, overlap: Type.Number(), rmse: orNull(Type.Number()), maxDistance: Type.Number(), cost: Type.Number(), converged: Type.Boolean() }),
+  register: Type.Object({
+    transform: TRANSFORM,
+    overlap: Type.Number(),
+    rmse: orNull(Type.Number()),
+    maxDistance: Type.Number(),
+    cost: Type.Number(),
+    converged: Type.Boolean(),
+  }),
   search: Type.Array(Type.Object({ ...found, label: Type.Optional(Type.String()) })),
   classify: Type.Object({ ...found, label: orNull(Type.String()), margin: orNull(Type.Number()) }),
   add: Type.Object({ added: Type.Integer(), replaced: Type.Integer(), unchanged: Type.Integer() }),

@@ -129,24 +129,38 @@ test('prototypes are real shapes, one for each label in each cluster', async () 
 });
 
 test('shapes that differ only by their holes are told apart in a large index', async () => {
-  const washer = (n, angle = 0) => ({ name: `${n}`, rings: [circle(1), posed(blob(n + 1, 40), { angle, scale: 0.25 + 0.04 * (n % 7) })] });
+  const washer = (n, angle = 0) => ({
+    name: `${n}`,
+    rings: [circle(1), posed(blob(n + 1, 40), { angle, scale: 0.25 + 0.04 * (n % 7) })],
+  });
   const index = await indexOf(Array.from({ length: 400 }, (_, n) => washer(n)));
-  for (let n = 0; n < 400; n += 20) expect(await index.search(washer(n, 1), { k: 1 })).toMatchObject([{ name: `${n}` }]);
+  for (let n = 0; n < 400; n += 20)
+    expect(await index.search(washer(n, 1), { k: 1 })).toMatchObject([{ name: `${n}` }]);
 });
 
-test.each([20, 300])('no read of %d shapes comes out short while they are replaced', async (count) => {
-  const shapes = specimens(count);
-  const index = await indexOf(shapes);
-  const replace = (label) => index.add(shapes.map((shape) => ({ ...shape, label })), { replace: true });
-  let writing = true;
-  const writes = Promise.all(['a', 'b', 'c'].map(replace)).finally(() => {
-    writing = false;
-  });
-  while (writing) {
-    for (const found of await Promise.all([false, true].map((exact) => index.search(query, { exact })))) expect(found).toHaveLength(10);
-  }
-  await writes;
-  const names = [];
-  for await (const { name } of index.shapes()) if (names.push(name) === 2) await replace('d');
-  expect(names).toEqual(shapes.map(({ name }) => name));
-});
+test.each([20, 300])(
+  'no read of %d shapes comes out short while they are replaced',
+  async (count) => {
+    const shapes = specimens(count);
+    const index = await indexOf(shapes);
+    const replace = (label) =>
+      index.add(
+        shapes.map((shape) => ({ ...shape, label })),
+        { replace: true },
+      );
+    let writing = true;
+    const writes = Promise.all(['a', 'b', 'c'].map(replace)).finally(() => {
+      writing = false;
+    });
+    while (writing) {
+      for (const found of await Promise.all(
+        [false, true].map((exact) => index.search(query, { exact })),
+      ))
+        expect(found).toHaveLength(10);
+    }
+    await writes;
+    const names = [];
+    for await (const { name } of index.shapes()) if (names.push(name) === 2) await replace('d');
+    expect(names).toEqual(shapes.map(({ name }) => name));
+  },
+);

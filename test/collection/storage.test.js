@@ -235,11 +235,16 @@ test.each([
 
 test("another program's database keeps its log", async () => {
   const at = scratch();
-  const script = 'new (require("libsql"))(process.argv[1]).exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"); process.kill(process.pid, 9)';
+  const script =
+    'new (require("libsql"))(process.argv[1]).exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"); process.kill(process.pid, 9)';
   spawnSync(process.execPath, ['-e', script, at('db')], { cwd: root });
   const files = () => ['db', 'db-wal'].map((name) => readFileSync(at(name), 'base64'));
   const before = files();
-  await expectRefusal(() => ShapeIndex.open(at('db')), 'UNSUPPORTED_FORMAT', /not a shapefit index/);
+  await expectRefusal(
+    () => ShapeIndex.open(at('db')),
+    'UNSUPPORTED_FORMAT',
+    /not a shapefit index/,
+  );
   expect(files()).toEqual(before);
 });
 

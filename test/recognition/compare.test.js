@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest';
-import { compare, distanceMatrix, Shape, Transform } from '../../dist/index.js';
+import { compare, distanceMatrix, nearestShapes, Shape, Transform } from '../../dist/index.js';
 import { sum } from '../support/algebra.js';
-import { blob, distance, greatestGap, LETTER_F, posed, TRIANGLE } from '../support/figures.js';
+import {
+  blob,
+  distance,
+  greatestGap,
+  LETTER_F,
+  posed,
+  specimens,
+  TRIANGLE,
+} from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 
 const method = 'combined';
@@ -133,3 +141,24 @@ test('a matrix names a bad shape, and refuses a size beyond its limit', async ()
     /matrixCells/,
   );
 });
+
+test.each([[{}], [{ method: 'shape-context', points: 8 }], [{ against: specimens(3) }]])(
+  'the nearest shapes are the least of their rows, with options %#',
+  async (options) => {
+    const shapes = [...specimens(100), ...specimens(20)];
+    const { columns, data } = await distanceMatrix(shapes, options);
+    const { k, indices, distances } = await nearestShapes(shapes, { ...options, k: 4 });
+    expect(k).toBe(Math.min(4, columns));
+    for (const row of shapes.keys()) {
+      const all = data.subarray(row * columns, (row + 1) * columns);
+      const nearest = [...all.keys()]
+        .filter((column) => options.against || column !== row)
+        .sort((a, b) => all[a] - all[b])
+        .slice(0, k);
+      expect([...indices.subarray(row * k, (row + 1) * k)]).toEqual(nearest);
+      expect([...distances.subarray(row * k, (row + 1) * k)]).toEqual(
+        nearest.map((column) => all[column]),
+      );
+    }
+  },
+);

@@ -6,8 +6,8 @@ import { Task } from '../../support/task.js';
 import { type FileFlags, Files } from '../files.js';
 import { fileFlag, parseNumberFlag, withMatchFlags } from '../flags.js';
 import { shapesOfCollection, withCollection } from '../indexes.js';
-import { type QueueFlags, withQueue, withQueueFlags } from '../queued.js';
 import { withProgress } from '../progress.js';
+import { type QueueFlags, withQueue, withQueueFlags } from '../queued.js';
 import { json, print, table } from '../terminal.js';
 
 type Flags = FileFlags & QueueFlags & ClassifyOptions & { in: string };
@@ -64,13 +64,24 @@ export function addClassify(program: Command): void {
     const files = new Files(flags);
     const queries = await files.shapes(source);
     await withQueue(flags, async (queued) => {
-      const match = async (run: (options: ClassifyOptions) => Promise<Classification[]>): Promise<void> => {
+      const match = async (
+        run: (options: ClassifyOptions) => Promise<Classification[]>,
+      ): Promise<void> => {
         await files.checkOutputs();
-        await present(queries, await withProgress('Matching', (onProgress) => run({ ...flags, onProgress })), flags);
+        await present(
+          queries,
+          await withProgress('Matching', (onProgress) => run({ ...flags, onProgress })),
+          flags,
+        );
       };
-      if (!queued) return withCollection(flags.in, files, flags, (index) => match((options) => classifyAll(index, queries, options)));
+      if (!queued)
+        return withCollection(flags.in, files, flags, (index) =>
+          match((options) => classifyAll(index, queries, options)),
+        );
       const against = await shapesOfCollection(flags.in, files);
-      return match((options) => queued.library.classify(queries, { ...options, ...queued.options, against }));
+      return match((options) =>
+        queued.library.classify(queries, { ...options, ...queued.options, against }),
+      );
     });
   });
 }

@@ -26,7 +26,10 @@ function checkApart(sources: string[], sets: Shape[][]): void {
     for (const { name } of sets[at]) {
       if (!origins.has(name)) origins.set(name, source);
       if (origins.get(name) === source) continue;
-      throw new ShapefitError('NAME_TAKEN', `${origins.get(name)} and ${source} both have a shape named ${show(name)}; add the folder that holds them both, which also gives labels`);
+      throw new ShapefitError(
+        'NAME_TAKEN',
+        `${origins.get(name)} and ${source} both have a shape named ${show(name)}; add the folder that holds them both, which also gives labels`,
+      );
     }
   }
 }

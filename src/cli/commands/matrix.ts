@@ -1,5 +1,11 @@
 import type { Command } from 'commander';
-import { distanceMatrix, type MatchOptions, nearestShapes, type Shape, ShapefitError } from '../../index.js';
+import {
+  distanceMatrix,
+  type MatchOptions,
+  nearestShapes,
+  type Shape,
+  ShapefitError,
+} from '../../index.js';
 import { replaceFile } from '../../io/write-file.js';
 import { type FileFlags, Files } from '../files.js';
 import { parseNumberFlag, rerankFlag, withMatchFlags } from '../flags.js';
@@ -15,7 +21,8 @@ const namesOf = (shapes: Shape[]): string[] => shapes.map((shape) => shape.name 
 
 async function matrix(source: string, flags: Flags): Promise<void> {
   const { out, json = false, k } = flags;
-  if (flags.queue && out && json && k === undefined) throw new ShapefitError('INVALID_OPTION', 'a queue streams to one place: give --out or --json');
+  if (flags.queue && out && json && k === undefined)
+    throw new ShapefitError('INVALID_OPTION', 'a queue streams to one place: give --out or --json');
   const files = new Files(flags);
   const queries = await files.shapes(source);
   const against = flags.against === undefined ? undefined : await files.shapes(flags.against);
@@ -29,11 +36,19 @@ async function matrix(source: string, flags: Flags): Promise<void> {
     const text = await withProgress<Text | undefined>('Matching', async (onProgress) => {
       const options = { ...flags, against, onProgress };
       if (k !== undefined) {
-        const nearest = await (queued ? queued.library.nearestShapes(queries, { ...options, ...queued.options }) : nearestShapes(queries, options));
+        const nearest = await (queued
+          ? queued.library.nearestShapes(queries, { ...options, ...queued.options })
+          : nearestShapes(queries, options));
         return (asJson) => nearestText(nearest, names, asJson);
       }
       if (queued) {
-        await put((asJson) => matrixText(queued.library.distanceRows(queries, { ...options, ...queued.options }), names, asJson));
+        await put((asJson) =>
+          matrixText(
+            queued.library.distanceRows(queries, { ...options, ...queued.options }),
+            names,
+            asJson,
+          ),
+        );
         return undefined;
       }
       const whole = await distanceMatrix(queries, options);

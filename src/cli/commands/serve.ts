@@ -11,12 +11,23 @@ export function addServe(program: Command): void {
     .option('--port <n>', 'the port, or 0 for any free one (default: 8080)', parseNumberFlag)
     .option('--host <address>', 'where to listen (default: 127.0.0.1); any other needs a token')
     .option('--index <file>', 'an index to search and change; it is made if need be')
-    .addOption(new Option('--token <secret>', 'what callers must send as a bearer token').env('SHAPEFIT_TOKEN'))
+    .addOption(
+      new Option('--token <secret>', 'what callers must send as a bearer token').env(
+        'SHAPEFIT_TOKEN',
+      ),
+    )
     .addOption(threadsFlag())
     .option('--max-requests <n>', 'how many to hold at once (default: 128)', parseNumberFlag)
     .option('--max-body <bytes>', 'the largest request (default: 64e6)', parseNumberFlag)
     .addOption(limitsFlag())
-    .addOption(new Option('--log <level>', 'the least level to log (default: info)').choices(['info', 'warn', 'error', 'silent']))
+    .addOption(
+      new Option('--log <level>', 'the least level to log (default: info)').choices([
+        'info',
+        'warn',
+        'error',
+        'silent',
+      ]),
+    )
     .action(async (flags: ServeOptions) => {
       const stop = stopRequested();
       const { serve } = await import('../../server/index.js');
