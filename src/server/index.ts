@@ -1,5 +1,5 @@
 // shapefit/server: the library over HTTP, as a Fastify plugin or as a server of its own.
-import Fastify, { type FastifyPluginAsync } from 'fastify';
+import Fastify, { type FastifyPluginAsync, LogController } from 'fastify';
 import { messageOf, ShapefitError } from '../support/errors.js';
 import { checkOptions, numberOption, textOption } from '../support/options.js';
 import { Gate } from './gate.js';
@@ -50,7 +50,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   }
   const app = Fastify({
     logger: { level: options.log ?? 'info', stream: LOG },
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     forceCloseConnections: true,
     requestTimeout: 120_000,
     frameworkErrors: refuse,

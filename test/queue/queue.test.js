@@ -2,27 +2,18 @@ import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { freePort, redisArguments } from '../../bench/lib/processes.js';
 import * as local from '../../dist/index.js';
 import * as queued from '../../dist/queue/index.js';
 import { specimen, specimens } from '../support/figures.js';
-import { freePort, isInstalled, start, startCommand } from '../support/processes.js';
+import { isInstalled, start, startCommand } from '../support/processes.js';
 import { expectRefusal, root, runCommand, scratch } from '../support/scratch.js';
 
 const soon = (read) => expect.poll(read, { timeout: 30_000, interval: 10 });
 
-/** It saves nothing, so a restart loses everything. */
 async function startRedis(port) {
   port ??= await freePort();
-  const server = start('redis-server', [
-    '--port',
-    port,
-    '--bind',
-    '127.0.0.1',
-    '--save',
-    '',
-    '--dir',
-    scratch()(),
-  ]);
+  const server = start('redis-server', redisArguments(port));
   await server.said(/Ready to accept/);
   const queue = `redis://127.0.0.1:${port}`;
   const redis = new Redis(queue).on('error', () => {});
@@ -77,19 +68,16 @@ describe.skipIf(!isInstalled('redis-server'))('with Redis', () => {
     const { queue, redis } = await withWorkers(2);
     const folder = scratch()();
     const cheap = { method: 'shape-context', points: 12 };
-    const both = (name, queries, options) =>
-      Promise.all([
-        queued[name](queries, { ...options, queue, folder }),
-        local[name](queries, options),
-      ]);
+    const both = (far, near) => (queries, options) => Promise.all([far(queries, { ...options, queue, folder }), near(queries, options)]);
+    const matrices = both(queued.distanceMatrix, local.distanceMatrix);
     const pairs = await Promise.all([
-      both('distanceMatrix', shapes),
-      both('distanceMatrix', shapes),
-      both('distanceMatrix', shapes, cheap),
-      both('distanceMatrix', shapes.slice(0, 3), { against: shapes, mirror: false }),
-      both('distanceMatrix', [], { against: shapes }),
-      both('distanceMatrix', shapes, { against: [] }),
-      both('nearestShapes', shapes, { k: 3 }),
+      matrices(shapes),
+      matrices(shapes),
+      matrices(shapes, cheap),
+      matrices(shapes.slice(0, 3), { against: shapes, mirror: false }),
+      matrices([], { against: shapes }),
+      matrices(shapes, { against: [] }),
+      both(queued.nearestShapes, local.nearestShapes)(shapes, { k: 3 }),
     ]);
     for (const [far, near] of pairs) expect(far).toEqual(near);
     const index = await local.ShapeIndex.open();

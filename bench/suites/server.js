@@ -1,0 +1,89 @@
+// The server beside the library, and under more load than it can bear. The load shares its cores.
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import autocannon from 'autocannon';
+import { compare, distanceMatrix, readShapes } from '../../dist/index.js';
+import { dataPath } from '../lib/data.js';
+import { command, start } from '../lib/processes.js';
+import { median, report, timed } from '../lib/report.js';
+
+const headers = { 'content-type': 'application/json' };
+const share = (part, whole) => `${((100 * part) / whole).toFixed(0)}%`;
+
+async function libraryRate(work, lanes, seconds) {
+  const end = performance.now() + 1000 * seconds;
+  let done = 0;
+  const lane = async () => {
+    while (performance.now() < end) await work(done++);
+  };
+  const { ms } = await timed(() => Promise.all(Array.from({ length: lanes }, lane)));
+  return (1000 * done) / ms;
+}
+
+async function rates(url, shapes, seconds) {
+  const pairs = shapes.map((query, at) => ({ query, template: shapes[(7 * at + 3) % shapes.length] }));
+  const requests = pairs.map((pair) => ({ method: 'POST', headers, body: JSON.stringify(pair) }));
+  const body = JSON.stringify({ queries: shapes });
+  const rounds = [];
+  for (let round = 0; round < 3; round++) {
+    const own = await libraryRate((at) => compare(...Object.values(pairs[at % pairs.length])), 32, seconds);
+    const load = await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: seconds, requests });
+    const matrix = await libraryRate(() => distanceMatrix(shapes), 1, seconds);
+    const served = await libraryRate(async () => (await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body })).json(), 1, seconds);
+    rounds.push([own, load['2xx'] / load.duration, matrix, served]);
+  }
+  const [own, compares, matrix, served] = [0, 1, 2, 3].map((at) => median(rounds.map((round) => round[at])));
+  report('Calls a second, on Kimia-99', [
+    ['', 'library', 'server', ''],
+    ['compare, 32 at once', own.toFixed(0), compares.toFixed(0), share(compares, own)],
+    ['99 × 99 matrix', matrix.toFixed(2), served.toFixed(2), share(served, matrix)],
+  ]);
+}
+
+/** Requests come on the clock, whether or not the earlier ones are answered. */
+async function overload(url, pid, shapes, seconds) {
+  const body = JSON.stringify({ queries: shapes.slice(0, 4), against: shapes.slice(4, 20), method: 'combined' });
+  const post = async () => {
+    const response = await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body });
+    await response.arrayBuffer();
+    return response.status;
+  };
+  const bearable = await libraryRate(post, 16, 3);
+  const [statuses, healthMs, megabytes, sent] = [{}, [], [], []];
+  const count = (status) => {
+    statuses[status] = (statuses[status] ?? 0) + 1;
+  };
+  const began = performance.now();
+  const elapsed = () => (performance.now() - began) / 1000;
+  const watch = async () => {
+    while (elapsed() < seconds) {
+      healthMs.push((await timed(async () => (await fetch(`${url}/healthz`)).text())).ms);
+      megabytes.push(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1000);
+      await setTimeout(100);
+    }
+  };
+  const watching = watch();
+  while (elapsed() < seconds) {
+    while (sent.length < 5 * bearable * elapsed()) sent.push(post().then(count, (error) => count(error.cause?.code ?? error.message)));
+    await setTimeout(2);
+  }
+  await Promise.all([watching, ...sent]);
+  const quarters = [0, 1, 2, 3].map((at) => Math.max(...megabytes.slice((at * megabytes.length) / 4, ((at + 1) * megabytes.length) / 4)).toFixed(0));
+  report(`Five times ${bearable.toFixed(0)} small matrices a second, for ${seconds} s`, [
+    ['statuses', JSON.stringify(statuses)],
+    ['/healthz, median and worst, ms', `${median(healthMs).toFixed(1)} ${Math.max(...healthMs).toFixed(1)}`],
+    ['peak memory in each quarter, MB', quarters.join(' ')],
+  ]);
+}
+
+export async function run({ quick }) {
+  const shapes = JSON.parse(JSON.stringify(await readShapes(dataPath('kimia99/labels.csv'))));
+  const server = start(process.execPath, [command, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  try {
+    const [, url] = await server.said(/listening on (\S+)\n/);
+    await rates(url, shapes, quick ? 2 : 4);
+    await overload(url, server.pid, shapes, quick ? 12 : 60);
+  } finally {
+    await server.stop();
+  }
+}
