@@ -25,6 +25,7 @@ async function rates(url, shapes, seconds) {
   const requests = pairs.map((pair) => ({ method: 'POST', headers, body: JSON.stringify(pair) }));
   const body = JSON.stringify({ queries: shapes });
   const rounds = [];
+  await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: 5, requests }); // to warm up
   for (let round = 0; round < 3; round++) {
     const own = await libraryRate((at) => compare(...Object.values(pairs[at % pairs.length])), 32, seconds);
     const load = await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: seconds, requests });

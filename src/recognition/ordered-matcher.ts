@@ -1,6 +1,5 @@
 // The methods that align two outlines in order: `inner-distance`, and `fused`.
-import { compose, identity, invert, type Matrix, mapPoints } from '../geometry/matrix.js';
-import { PointSet } from '../geometry/point-set.js';
+import { compose, identity, invert, type Matrix } from '../geometry/matrix.js';
 import { type Frame, framesOppose, type Shape } from '../geometry/shape.js';
 import type { Crew } from '../native/crew.js';
 import { Transform } from '../transform/transform.js';
@@ -23,6 +22,17 @@ export function packSketches(shapes: readonly Sketched[]): Int16Array {
   const sketches = new Int16Array(shapes.length * SKETCH_SIZE);
   for (const [index, { values }] of shapes.entries()) sketches.set(values, index * SKETCH_SIZE);
   return sketches;
+}
+
+/** Every second point, with no more digits than a sketch has. More only cost time as JSON. */
+function matchedPoints(unit: Float32Array, [[a, b, x], [c, d, y]]: Matrix): number[][] {
+  const scale = 10 ** (4 - Math.floor(Math.log10(Math.min(Math.hypot(a, b), Math.hypot(c, d)))));
+  const points: number[][] = [];
+  for (let at = 0; at < unit.length; at += 4) {
+    const [u, v] = [unit[at], unit[at + 1]];
+    points.push([Math.round(scale * (a * u + b * v + x)) / scale, Math.round(scale * (c * u + d * v + y)) / scale]);
+  }
+  return points;
 }
 
 export class OrderedMatcher implements Matcher<Sketched> {
@@ -70,8 +80,7 @@ export class OrderedMatcher implements Matcher<Sketched> {
 
     const [into, other] = [query, template].map(({ toUnit = identity(2) }) => toUnit);
     const back = invert(other);
-    const from = mapPoints(invert(into), new PointSet(2, new Float64Array(fit.from)));
-    const to = mapPoints(back, new PointSet(2, new Float64Array(fit.to)));
+    const [from, to] = [matchedPoints(fit.from, invert(into)), matchedPoints(fit.to, back)];
     const first = Number(flipped) * MEASURES.length;
     return {
       distance: Math.fround(Math.min(...distances)),
@@ -88,11 +97,7 @@ export class OrderedMatcher implements Matcher<Sketched> {
         kind: 'affine',
         matrix: compose(back, affineOf(fit.affine), into),
       }),
-      matches: Array.from(fit.weights, (weight, at) => ({
-        from: from.at(at),
-        to: to.at(at),
-        weight,
-      })),
+      matches: from.map((point, at) => ({ from: point, to: to[at], weight: Math.round(1e4 * fit.weights[2 * at]) / 1e4 })),
     };
   }
 

@@ -1,8 +1,8 @@
 // Requests as JSON or as forms with files, and their check against a schema.
-import type { FastifyInstance, FastifySchemaCompiler } from 'fastify';
+import type { FastifyInstance, FastifyRequest, FastifySchemaCompiler } from 'fastify';
 import type { TSchema } from 'typebox';
 import { Compile } from 'typebox/compile';
-import { ShapefitError } from '../support/errors.js';
+import { messageOf, ShapefitError } from '../support/errors.js';
 import { Refusal } from './refusal.js';
 
 /** No JSON can pass for one. */
@@ -71,24 +71,22 @@ const validatorFor: FastifySchemaCompiler<TSchema> = ({ schema }) => {
   };
 };
 
-export function acceptBodies(app: FastifyInstance): void {
+function parseJson(bytes: Buffer): unknown {
+  try {
+    return bytes.length ? JSON.parse(new TextDecoder().decode(bytes)) : undefined;
+  } catch (error) {
+    throw new Refusal('INVALID_ARGUMENT', `the body is not JSON (${messageOf(error)})`);
+  }
+}
+
+/** A body waits for its `turn` as bytes, which take less memory and never hold the event loop. */
+export function acceptBodies(app: FastifyInstance, turn: (request: FastifyRequest) => Promise<void>): void {
   app.setValidatorCompiler(validatorFor);
   app.removeAllContentTypeParsers();
-  // The library copies no keys from a request, so Fastify's scan for __proto__ is not needed.
-  const parseJson = app.getDefaultJsonParser('ignore', 'ignore');
-  app.addContentTypeParser(
-    'application/json',
-    { parseAs: 'string' },
-    (request, body: string, done) => (body ? parseJson(request, body, done) : done(null)),
-  );
-  app.addContentTypeParser(
-    'multipart/form-data',
-    { parseAs: 'buffer' },
-    (request, body: Buffer, done) => {
-      parseForm(body, request.headers['content-type'] as string).then(
-        (fields) => done(null, fields),
-        done,
-      );
-    },
-  );
+  for (const [type, parse] of [['application/json', parseJson], ['multipart/form-data', parseForm]] as const) {
+    app.addContentTypeParser(type, { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) => {
+      await turn(request);
+      return parse(body, request.headers['content-type'] as string);
+    });
+  }
 }

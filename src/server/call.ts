@@ -9,7 +9,7 @@ import { ShapefitError } from '../support/errors.js';
 import { checkLimit } from '../support/limits.js';
 import { ranges } from '../support/task.js';
 import { Upload } from './bodies.js';
-import type { Gate } from './gate.js';
+import type { Ticket } from './gate.js';
 import type { Settings } from './options.js';
 
 export type Body = Record<string, unknown>;
@@ -18,17 +18,17 @@ export class Call {
   readonly body: Body;
   /** The request's options, with the server's own over them. */
   readonly options: Body & Required<Pick<ReadOptions, 'signal' | 'threads' | 'limits'>>;
-  readonly #gate: Gate;
+  readonly #ticket: Ticket;
 
-  constructor(body: Body, signal: AbortSignal, { threads, limits }: Settings, gate: Gate) {
+  constructor(body: Body, ticket: Ticket, { threads, limits }: Settings) {
     this.body = body;
     this.options = {
       ...body,
-      signal,
+      signal: ticket.signal,
       limits,
       threads: Math.min(threads, Number(body.threads ?? threads)),
     };
-    this.#gate = gate;
+    this.#ticket = ticket;
   }
 
   shape(field: string): Promise<ShapeLike> {
@@ -54,8 +54,9 @@ export class Call {
     return groups.flat();
   }
 
-  run<T>(long: boolean, work: () => Promise<T>): Promise<T> {
-    return this.#gate.lanes[long ? 'long' : 'short'].run(this.options.signal, work);
+  async run<T>(long: boolean, work: () => Promise<T>): Promise<T> {
+    await this.#ticket.moveTo(long ? 'long' : 'short');
+    return work();
   }
 
   /** Only bytes are ever read, and never a path. */
@@ -66,9 +67,8 @@ export class Call {
   ): Promise<T> {
     if (!(value instanceof Upload)) return value as T;
     try {
-      return await this.#gate.lanes.files.run(this.options.signal, () =>
-        read(value.bytes, this.options),
-      );
+      await this.#ticket.moveTo('files');
+      return await read(value.bytes, this.options);
     } catch (error) {
       throw error instanceof ShapefitError
         ? new ShapefitError(error.code, `${field}: ${error.message}`)

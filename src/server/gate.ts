@@ -9,7 +9,7 @@ const STOPPING = new Refusal('OVERLOADED', 'the server is stopping');
 /** This much of each body is free, so that large ones never crowd out small ones. */
 const FREE_BYTES = 250_000;
 
-/** Runs a few steps at once, in order of arrival. */
+/** Lets a few requests work at once, in order of arrival. */
 class Lane {
   #free: number;
   readonly #room: number;
@@ -20,45 +20,87 @@ class Lane {
     this.#room = room;
   }
 
-  async run<T>(signal: AbortSignal, step: () => Promise<T>): Promise<T> {
-    signal.throwIfAborted();
-    if (this.#free) this.#free--;
-    else await this.#turn(signal);
-    try {
-      return await step();
-    } finally {
-      const [next] = this.#waiting;
-      if (this.#waiting.delete(next)) next();
-      else this.#free++;
-    }
+  /** Calls `begin` when it is its turn. */
+  join(begin: () => void): void {
+    if (this.#free) {
+      this.#free--;
+      begin();
+    } else if (this.#waiting.size < this.#room) this.#waiting.add(begin);
+    else throw OVERLOADED;
   }
 
-  #turn(signal: AbortSignal): Promise<void> {
-    if (this.#waiting.size >= this.#room) throw OVERLOADED;
-    return new Promise((resolve, reject) => {
-      this.#waiting.add(resolve);
-      signal.addEventListener(
-        'abort',
-        () => this.#waiting.delete(resolve) && reject(signal.reason),
-      );
-    });
+  leave(begin: () => void): void {
+    if (this.#waiting.delete(begin)) return;
+    const [next] = this.#waiting;
+    if (this.#waiting.delete(next)) next();
+    else this.#free++;
   }
 }
 
-export interface Ticket {
+/** Every request is parsed in the short lane. Long jobs then move, so that short ones pass them. */
+type LaneName = 'short' | 'long' | 'files';
+
+/** One request's share of the server. */
+export class Ticket {
+  readonly #gate: Gate;
+  readonly #controller = new AbortController();
   /** Aborts if the client leaves. */
-  signal: AbortSignal;
+  readonly signal: AbortSignal = this.#controller.signal;
+  #place?: { lane: Lane; begin: () => void };
+  #received = 0;
+  #charged = 0;
+  #ended = false;
+
+  constructor(gate: Gate) {
+    this.#gate = gate;
+  }
+
   /** Counts more of the body, and gives a refusal if there is no room for it. */
-  charge(bytes: number): Refusal | undefined;
+  charge(bytes: number): Refusal | undefined {
+    this.#received += bytes;
+    const due = Math.max(this.#received - FREE_BYTES - this.#charged, 0);
+    if (this.#ended || due > this.#gate.spareBytes) return OVERLOADED;
+    this.#gate.spareBytes -= due;
+    this.#charged += due;
+    return undefined;
+  }
+
+  async moveTo(name: LaneName): Promise<void> {
+    const lane = this.#gate.lanes[name];
+    if (this.#place?.lane !== lane && !this.#ended) {
+      this.leaveLane();
+      await new Promise<void>((begin) => {
+        lane.join(begin);
+        this.#place = { lane, begin };
+      });
+    }
+    this.signal.throwIfAborted();
+  }
+
+  leaveLane(): void {
+    const place = this.#place;
+    this.#place = undefined;
+    place?.lane.leave(place.begin);
+    place?.begin();
+  }
+
+  /** Whether this was its first end. */
+  end(answered: boolean): boolean {
+    if (this.#ended) return false;
+    this.#ended = true;
+    if (!answered) this.#controller.abort();
+    this.leaveLane();
+    this.#gate.spareBytes += this.#charged;
+    return true;
+  }
 }
 
 export class Gate {
   held = 0;
   stopping = false;
-  /** Long jobs have a lane and a share of their own, so that short ones pass them. */
-  readonly lanes: Record<'short' | 'long' | 'files', Lane>;
+  readonly lanes: Record<LaneName, Lane>;
   readonly #maxRequests: number;
-  #spareBytes: number;
+  spareBytes: number;
   #onEmpty?: () => void;
 
   constructor({ maxRequests, maxBody }: Settings) {
@@ -69,7 +111,7 @@ export class Gate {
       files: new Lane(cores),
     };
     this.#maxRequests = maxRequests;
-    this.#spareBytes = 2 * maxBody;
+    this.spareBytes = 2 * maxBody;
   }
 
   /** The ticket lasts until the response is sent or abandoned. */
@@ -77,31 +119,18 @@ export class Gate {
     if (this.stopping) return STOPPING;
     if (this.held >= this.#maxRequests) return OVERLOADED;
     this.held++;
-    const controller = new AbortController();
-    let [received, charged] = [0, 0];
-    // A request that waits its turn on a connection has no response of its own to close yet.
+    const ticket = new Ticket(this);
     const { socket } = response.req;
+    // A request that waits behind another on its connection is not told when that closes.
+    const pipelined = !response.socket;
     const end = (): void => {
-      response.off('close', end);
-      socket.off?.('close', end);
-      if (received < 0) return;
-      received = -Infinity;
-      if (!response.writableEnded) controller.abort();
-      this.#spareBytes += charged;
-      if (!--this.held) this.#onEmpty?.();
+      if (pipelined) socket.off('close', end);
+      if (ticket.end(response.writableEnded) && !--this.held) this.#onEmpty?.();
     };
     response.on('close', end);
-    if (!response.socket) socket.on('close', end);
+    if (pipelined) socket.on('close', end);
     if (socket.destroyed) end();
-    const charge = (bytes: number): Refusal | undefined => {
-      received += bytes;
-      const due = Math.max(received - FREE_BYTES - charged, 0);
-      if (due > this.#spareBytes) return OVERLOADED;
-      this.#spareBytes -= due;
-      charged += due;
-      return undefined;
-    };
-    return { signal: controller.signal, charge };
+    return ticket;
   }
 
   /** Admits no more, and resolves when all that was admitted is answered. */

@@ -31,11 +31,20 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** Lines are dropped while nothing reads them, and never pile up. */
-const LOG = {
-  write: (line: string): unknown =>
-    process.stderr.writableLength < 1e6 && process.stderr.write(line),
-};
+/** Writes lines ten times a second. They are dropped while nothing reads them, and never pile up. */
+function logStream(): { write(line: string): void } {
+  let lines = '';
+  const flush = (): void => {
+    if (process.stderr.writableLength < 1e6) process.stderr.write(lines);
+    lines = '';
+  };
+  return {
+    write(line) {
+      if (!lines) setTimeout(flush, 100);
+      lines += line;
+    },
+  };
+}
 
 export async function serve(options: ServeOptions = {}): Promise<Server> {
   checkOptions(options);
@@ -49,7 +58,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     );
   }
   const app = Fastify({
-    logger: { level: options.log ?? 'info', stream: LOG },
+    logger: { level: options.log ?? 'info', stream: logStream() },
     logController: new LogController({ disableRequestLogging: true }),
     forceCloseConnections: true,
     requestTimeout: 120_000,

@@ -4,6 +4,7 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ShapeIndex } from '../index.js';
 import { PACKAGE } from '../support/package.js';
+import { Task } from '../support/task.js';
 import { acceptBodies } from './bodies.js';
 import { type Body, Call } from './call.js';
 import type { Gate, Ticket } from './gate.js';
@@ -17,16 +18,22 @@ import { COMPUTING, type Route } from './routes.js';
 import { ANSWERS } from './schemas.js';
 
 /** A body of no stated length is charged as it comes. */
-const metered = (body: Readable, { charge }: Ticket): Readable =>
+const metered = (body: Readable, ticket: Ticket): Readable =>
   body.pipe(
     new Transform({
-      transform: (chunk, _, done) => done(charge(chunk.length) as Error | undefined, chunk),
+      transform: (chunk, _, done) => done(ticket.charge(chunk.length) as Error | undefined, chunk),
     }),
   );
 
 function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, gate: Gate): void {
   const guard = guardFor(settings);
   const tickets = new WeakMap<FastifyRequest, Ticket>();
+  const ticketOf = (request: FastifyRequest): Ticket => tickets.get(request) as Ticket;
+  const parsing = new Task({});
+  acceptBodies(app, async (request) => {
+    await ticketOf(request).moveTo('short');
+    await parsing.breathe();
+  });
   for (const { method, url, summary, body, answer, handle } of routes) {
     app.route<{ Body?: Body; Params: { '*': string } }>({
       method,
@@ -52,17 +59,13 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
         done(
           null,
           request.headers['transfer-encoding']
-            ? metered(payload, tickets.get(request) as Ticket)
+            ? metered(payload, ticketOf(request))
             : payload,
         ),
       async handler(request, reply) {
-        const call = new Call(
-          request.body ?? {},
-          (tickets.get(request) as Ticket).signal,
-          settings,
-          gate,
-        );
-        const result = await handle(call, request.params['*']);
+        const ticket = ticketOf(request);
+        const call = new Call(request.body ?? {}, ticket, settings);
+        const result = await handle(call, request.params['*']).finally(() => ticket.leaveLane());
         return reply.type('application/json; charset=utf-8').send(result);
       },
     });
@@ -104,7 +107,6 @@ export async function mount(
   });
   app.setErrorHandler(refuse);
   app.setSerializerCompiler(() => JSON.stringify); // the answers' schemas only describe
-  acceptBodies(app);
   const index = await indexFor(app, options);
   addMetrics(app, gate, index);
   addRoutes(app, [...COMPUTING, ...(index ? indexRoutes(index) : [])], settings, gate);
