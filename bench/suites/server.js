@@ -1,5 +1,6 @@
 // The server beside the library, and under more load than it can bear. The load shares its cores.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import autocannon from 'autocannon';
 import { compare, distanceMatrix, readShapes } from '../../dist/index.js';
@@ -29,11 +30,15 @@ async function rates(url, shapes, seconds) {
   for (let round = 0; round < 3; round++) {
     const own = await libraryRate((at) => compare(...Object.values(pairs[at % pairs.length])), 32, seconds);
     const load = await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: seconds, requests });
-    const matrix = await libraryRate(() => distanceMatrix(shapes), 1, seconds);
-    const served = await libraryRate(async () => (await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body })).json(), 1, seconds);
-    rounds.push([own, load['2xx'] / load.duration, matrix, served]);
+    rounds.push([own, load['2xx'] / load.duration]);
   }
-  const [own, compares, matrix, served] = [0, 1, 2, 3].map((at) => median(rounds.map((round) => round[at])));
+  const times = [];
+  for (let round = 0; round < 10 * seconds; round++) {
+    const served = async () => (await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body })).json();
+    times.push([(await timed(() => distanceMatrix(shapes))).ms, (await timed(served)).ms]);
+  }
+  const [own, compares] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
+  const [matrix, served] = [0, 1].map((at) => 1000 / median(times.map((round) => round[at])));
   report('Calls a second, on Kimia-99', [
     ['', 'library', 'server', ''],
     ['compare, 32 at once', own.toFixed(0), compares.toFixed(0), share(compares, own)],
@@ -50,7 +55,9 @@ async function overload(url, pid, shapes, seconds) {
     return response.status;
   };
   const bearable = await libraryRate(post, 16, 3);
-  const [statuses, healthMs, megabytes, sent] = [{}, [], [], []];
+  const [statuses, megabytes, sent] = [{}, [], []];
+  const probe = start(process.execPath, [join(import.meta.dirname, '../lib/probe.js'), url]);
+  await probe.said(/\n/);
   const count = (status) => {
     statuses[status] = (statuses[status] ?? 0) + 1;
   };
@@ -58,7 +65,6 @@ async function overload(url, pid, shapes, seconds) {
   const elapsed = () => (performance.now() - began) / 1000;
   const watch = async () => {
     while (elapsed() < seconds) {
-      healthMs.push((await timed(async () => (await fetch(`${url}/healthz`)).text())).ms);
       megabytes.push(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1000);
       await setTimeout(100);
     }
@@ -69,6 +75,7 @@ async function overload(url, pid, shapes, seconds) {
     await setTimeout(2);
   }
   await Promise.all([watching, ...sent]);
+  const healthMs = (await probe.stop()).stdout.trim().split('\n').map(Number);
   const quarters = [0, 1, 2, 3].map((at) => Math.max(...megabytes.slice((at * megabytes.length) / 4, ((at + 1) * megabytes.length) / 4)).toFixed(0));
   report(`Five times ${bearable.toFixed(0)} small matrices a second, for ${seconds} s`, [
     ['statuses', JSON.stringify(statuses)],

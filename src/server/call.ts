@@ -1,13 +1,13 @@
 // One request's way into the library.
 import { Readable } from 'node:stream';
 import type { Points } from '../geometry/point-set.js';
-import type { ShapeLike } from '../geometry/shape.js';
+import { Shape, type ShapeLike } from '../geometry/shape.js';
 import type { ReadOptions } from '../io/format.js';
 import { readPointsOrShape, readShape } from '../io/read-file.js';
 import { readShapes } from '../io/read-shapes.js';
-import { ShapefitError } from '../support/errors.js';
+import { about, ShapefitError } from '../support/errors.js';
 import { checkLimit } from '../support/limits.js';
-import { ranges } from '../support/task.js';
+import { ranges, Task } from '../support/task.js';
 import { Upload } from './bodies.js';
 import type { Ticket } from './gate.js';
 import type { Settings } from './options.js';
@@ -31,27 +31,33 @@ export class Call {
     this.#ticket = ticket;
   }
 
-  shape(field: string): Promise<ShapeLike> {
-    return this.#read(field, this.body[field], readShape);
+  async shape(field: string): Promise<Shape> {
+    const found: ShapeLike = await this.#read(field, this.body[field], readShape);
+    return this.#keepOnly(field, about(field, () => Shape.from(found)));
   }
 
   points(field: string): Promise<Points | ShapeLike> {
     return this.#read(field, this.body[field], readPointsOrShape);
   }
 
-  async shapes(field: string): Promise<ShapeLike[]> {
-    const groups: ShapeLike[][] = [];
-    let count = 0;
-    for (const [at, value] of (this.body[field] as unknown[]).entries()) {
-      groups.push(
-        value instanceof Upload
-          ? await this.#read(`${field}[${at}]`, value, readShapes)
-          : [value as ShapeLike],
-      );
-      count += groups[at].length;
-      checkLimit('shapes', count, this.options);
+  async shapes(field: string): Promise<Shape[]> {
+    const task = new Task(this.options);
+    const shapes: Shape[] = [];
+    for (const [at, value] of (this.body[field] as ShapeLike[]).entries()) {
+      const role = `${field}[${at}]`;
+      if (value instanceof Upload) for (const shape of await this.#read(role, value, readShapes)) shapes.push(shape);
+      else shapes.push(about(role, () => Shape.from(value)));
+      checkLimit('shapes', shapes.length, this.options);
+      if (at % 64 === 63) await task.breathe();
     }
-    return groups.flat();
+    return this.#keepOnly(field, shapes);
+  }
+
+  /** Lets the JSON's many small arrays die young: collecting them later takes tens of milliseconds. */
+  #keepOnly<T>(field: string, converted: T): T {
+    this.body[field] = converted;
+    this.options[field] = converted;
+    return converted;
   }
 
   async run<T>(long: boolean, work: () => Promise<T>): Promise<T> {

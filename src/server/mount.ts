@@ -4,7 +4,7 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ShapeIndex } from '../index.js';
 import { PACKAGE } from '../support/package.js';
-import { Task } from '../support/task.js';
+import { parsingTurns } from './turns.js';
 import { acceptBodies } from './bodies.js';
 import { type Body, Call } from './call.js';
 import type { Gate, Ticket } from './gate.js';
@@ -29,10 +29,10 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
   const guard = guardFor(settings);
   const tickets = new WeakMap<FastifyRequest, Ticket>();
   const ticketOf = (request: FastifyRequest): Ticket => tickets.get(request) as Ticket;
-  const parsing = new Task({});
+  const turn = parsingTurns(app.server);
   acceptBodies(app, async (request) => {
     await ticketOf(request).moveTo('short');
-    await parsing.breathe();
+    await turn();
   });
   for (const { method, url, summary, body, answer, handle } of routes) {
     app.route<{ Body?: Body; Params: { '*': string } }>({

@@ -115,7 +115,7 @@ export const COMPUTING: Route[] = [
     body: bodyOf({ file: POINTS }, { sample: Type.Integer({ minimum: 1 }) }),
     answer: POINTS,
     async handle(call) {
-      if (!call.body.sample) return Shape.from(await call.shape('file'));
+      if (!call.body.sample) return call.shape('file');
       const found = await call.points('file');
       return found instanceof Shape
         ? found
