@@ -15,19 +15,31 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 find_package(Threads REQUIRED)
 include(cpp/cmake/eigen.cmake)
 
+if(WIN32)
+  include(cpp/cmake/windows-host.cmake)
+endif()
+
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
 
 function(add_variant name)
-  add_library(${name} MODULE ${binding_sources} ${CMAKE_JS_SRC})
+  add_library(${name} MODULE ${binding_sources} ${host_sources})
   set_target_properties(${name} PROPERTIES
     PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "$<1:${SHAPEFIT_OUTPUT}>")
   target_include_directories(${name} PRIVATE cpp)
   target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_JS_INC} ${EIGEN_INCLUDE_DIR})
   target_compile_definitions(${name} PRIVATE
-    NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS
-    NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE)
-  target_compile_options(${name} PRIVATE -Wall -Wextra -fno-math-errno -ffp-contract=fast ${ARGN})
-  target_link_libraries(${name} PRIVATE Threads::Threads ${CMAKE_JS_LIB})
+    BUILDING_NODE_EXTENSION NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS
+    NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE
+    EIGEN_STACK_ALLOCATION_LIMIT=16384) # a thread has 128 KB of stack under musl
+  set(options -Wall -Wextra -fno-math-errno -ffp-contract=fast ${ARGN})
+  if(MSVC)
+    list(TRANSFORM options PREPEND /clang:)
+  endif()
+  target_compile_options(${name} PRIVATE ${options})
+  if(APPLE)
+    target_link_options(${name} PRIVATE "SHELL:-undefined dynamic_lookup")
+  endif()
+  target_link_libraries(${name} PRIVATE Threads::Threads)
   if(SHAPEFIT_SANITIZE)
     # With null checks on, GCC 12 cannot compile node-addon-api's typed thread-safe function.
     target_compile_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE}
@@ -35,10 +47,16 @@ function(add_variant name)
       -fno-sanitize-recover=all -O1 -g1 -UNDEBUG)
     target_link_options(${name} PRIVATE -fsanitize=${SHAPEFIT_SANITIZE})
     set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  elseif(NOT MSVC)
+    target_link_options(${name} PRIVATE -s)
   endif()
 endfunction()
 
 add_variant(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_variant(x86-64-v3 -march=x86-64-v3)
+  if(ZIG_TARGET)
+    add_variant(x86-64-v3 -march=x86_64_v3)
+  else()
+    add_variant(x86-64-v3 -march=x86-64-v3)
+  endif()
 endif()

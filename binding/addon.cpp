@@ -3,6 +3,7 @@
 #include <exception>
 #include <functional>
 
+#include "core/processor.hpp"
 #include "dispatcher.hpp"
 #include "entries.hpp"
 
@@ -10,16 +11,6 @@ namespace shapefit::binding {
 namespace {
 
 using Entry = std::function<Napi::Value(const Arguments&)>;
-
-bool runs_x86_64_v3() {
-#if defined(__x86_64__)
-  // No processor has these four without the rest of the level. They also check the OS's support.
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-#else
-  return false;
-#endif
-}
 
 Dispatcher& dispatcher(const Arguments& arguments) {
   return *arguments.env().GetInstanceData<Dispatcher>();

@@ -1,13 +1,8 @@
-// Aligns two partial scans of one object, and measures how well they agree.
-import { deviation, register } from 'shapefit';
-import { mapped, surface, turn } from '../bench/lib/surface.js';
+// node align-scans.js MOVING FIXED: aligns two partial scans, and measures how well they agree.
+import { deviation, readPoints, register } from 'shapefit';
 
-const first = surface(20_000, 1, ([x]) => x < 0.7);
-const second = mapped(
-  surface(30_000, 2, ([x]) => x > -0.4),
-  turn,
-);
-
-const { transform, overlap, rmse, converged } = await register(first, second);
-const { distances } = await deviation(transform.apply(first), second);
-console.log({ converged, overlap, rmse, median: distances.sort()[distances.length >> 1] });
+const [moving, fixed] = await Promise.all(process.argv.slice(2, 4).map((file) => readPoints(file)));
+const { transform, overlap, converged } = await register(moving, fixed);
+const { distances } = await deviation(transform.apply(moving), fixed);
+const median = distances.sort()[distances.length >> 1];
+console.log(JSON.stringify({ converged, overlap, median, matrix: transform.matrix }));

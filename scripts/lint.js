@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { root } from './build-addon.js';
+import { root } from './programs.js';
 
 const fix = process.argv.includes('--fix');
 

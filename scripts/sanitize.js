@@ -1,7 +1,8 @@
 // Builds the addon with sanitizers, and runs the tests that exercise it. Linux and GCC only.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { buildAddon, root } from './build-addon.js';
+import { buildAddon } from './build-addon.js';
+import { root } from './programs.js';
 
 // Each variant gets one build: the vector code is checked for memory, the plain code for races.
 const BUILDS = {
@@ -12,7 +13,7 @@ const BUILDS = {
 const name = process.argv[2];
 const { sanitize, runtime, cpu } = BUILDS[name];
 const folder = `build/${name}`;
-buildAddon({ folder, output: folder, sanitize, target: cpu });
+buildAddon({ folder, output: folder, target: cpu, defines: { SHAPEFIT_SANITIZE: sanitize } });
 
 const library = (file) =>
   execFileSync('g++', [`-print-file-name=${file}`], { encoding: 'utf8' }).trim();
@@ -25,8 +26,7 @@ const { status } = spawnSync(
     stdio: 'inherit',
     env: {
       ...process.env,
-      SHAPEFIT_ADDON_DIR: join(root, folder),
-      SHAPEFIT_CPU: cpu,
+      SHAPEFIT_ADDON: join(root, folder, `${cpu}.node`),
       SHAPEFIT_TEST_PRELOAD: `${library(runtime)}:${library('libstdc++.so')}`,
       // Node.js itself is not instrumented, and frees little at exit.
       ASAN_OPTIONS: 'detect_leaks=0',

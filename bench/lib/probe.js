@@ -4,7 +4,8 @@ import { get } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { timed } from './report.js';
 
-const ask = async () => (await once(get(`${process.argv[2]}/healthz`, { agent: false }), 'response'))[0].resume();
+const ask = async () =>
+  (await once(get(`${process.argv[2]}/healthz`, { agent: false }), 'response'))[0].resume();
 await ask();
 for (;;) {
   console.log((await timed(ask)).ms);

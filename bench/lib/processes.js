@@ -24,7 +24,8 @@ export function start(program, args, options) {
     for (;;) {
       const output = streams.stdout + streams.stderr;
       if (pattern.test(output)) return pattern.exec(output);
-      if ('status' in (await Promise.race([once(child, 'output'), ended]))) throw new Error(`it ended, and said: ${output}`);
+      if ('status' in (await Promise.race([once(child, 'output'), ended])))
+        throw new Error(`it ended, and said: ${output}`);
     }
   };
   return { pid: child.pid, ended, stop, said };

@@ -1,4 +1,4 @@
-import { seeded as uniform } from '../../dist/support/random.js';
+import { seeded as uniform } from '../../dist/internals.js';
 
 /** A seeded generator of numbers in [0, 1), with a few distributions. */
 export function seeded(seed) {

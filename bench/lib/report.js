@@ -1,4 +1,4 @@
-import { table } from '../../dist/cli/terminal.js';
+import { table } from '../../dist/internals.js';
 
 export function report(title, rows) {
   process.stdout.write(`\n${title}\n${table(rows, 'right').join('')}`);

@@ -1,6 +1,6 @@
 // The dragon's range scans, and pairs of them with their true poses.
 import { readFileSync } from 'node:fs';
-import { compose, invert, linearPart, transpose } from '../../dist/geometry/matrix.js';
+import { compose, invert, linearPart, transpose } from '../../dist/internals.js';
 import { dataPath } from './data.js';
 
 export async function readDragon({ readPoints }) {

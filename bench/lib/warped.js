@@ -1,5 +1,5 @@
 // Any number of smoothly warped, turned copies of some shapes' outlines.
-import { boundaryOf } from '../../dist/geometry/boundary.js';
+import { boundaryOf } from '../../dist/internals.js';
 import { seeded } from './random.js';
 
 const POINTS = 150;

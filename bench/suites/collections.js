@@ -1,11 +1,6 @@
 // Retrieval on the three labelled sets, and classification of the marine animals.
 import { distanceMatrix, readShapes, selectPrototypes } from '../../dist/index.js';
-import { Crew } from '../../dist/native/crew.js';
-import { METHODS } from '../../dist/recognition/methods.js';
-import { rerank } from '../../dist/recognition/rerank.js';
-import { measureRetrieval } from '../../dist/recognition/retrieval.js';
-import { least } from '../../dist/support/least.js';
-import { finish } from '../../dist/support/task.js';
+import { Crew, finish, least, METHODS, measureRetrieval, rerank } from '../../dist/internals.js';
 import { dataPath } from '../lib/data.js';
 import { report } from '../lib/report.js';
 

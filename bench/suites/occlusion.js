@@ -1,7 +1,7 @@
 // The paper's figure 3: the affine fit by correntropy and by least squares, on the same matches.
 import { mkdir, writeFile } from 'node:fs/promises';
 import * as shapefit from '../../dist/index.js';
-import { plotComparison } from '../../dist/plot/comparison.js';
+import { plotComparison } from '../../dist/internals.js';
 import { dataPath } from '../lib/data.js';
 import { occlusionErrors } from '../lib/occlusion.js';
 import { median, report } from '../lib/report.js';

@@ -13,7 +13,9 @@ export async function run({ quick }) {
   const count = quick ? 600 : 1100;
   const warped = warper(await readShapes(dataPath('kimia216/labels.csv')));
   const cwd = mkdtempSync(join(tmpdir(), 'shapefit-'));
-  const outlines = Array.from({ length: count }, (_, n) => ({ rings: warped(n).rings.map(({ dimension, data }) => ({ dimension, data: [...data] })) }));
+  const outlines = Array.from({ length: count }, (_, n) => ({
+    rings: warped(n).rings.map(({ dimension, data }) => ({ dimension, data: [...data] })),
+  }));
   writeFileSync(join(cwd, 'shapes.json'), JSON.stringify(outlines));
   const shapefit = (line) => start(process.execPath, [command, ...line.split(' ')], { cwd });
   const port = await freePort();
@@ -21,10 +23,17 @@ export async function run({ quick }) {
   const started = [start('redis-server', redisArguments(port))];
   try {
     await started[0].said(/Ready to accept/);
-    for (const _ of [0, 1]) await started[started.push(shapefit(`worker --queue ${queue} --threads 1`)) - 1].said(/ready/);
-    const local = await timed(() => shapefit('matrix shapes.json --threads 1 --out near.csv').ended);
+    for (const _ of [0, 1])
+      await started[started.push(shapefit(`worker --queue ${queue} --threads 1`)) - 1].said(
+        /ready/,
+      );
+    const local = await timed(
+      () => shapefit('matrix shapes.json --threads 1 --out near.csv').ended,
+    );
     const both = await timed(() => shapefit('matrix shapes.json --threads 2 --out near.csv').ended);
-    const far = await timed(() => shapefit(`matrix shapes.json --queue ${queue} --out far.csv`).ended);
+    const far = await timed(
+      () => shapefit(`matrix shapes.json --queue ${queue} --out far.csv`).ended,
+    );
     const redis = new Redis(queue);
     const info = await redis.info().finally(() => redis.disconnect());
     const figure = (name) => Number(new RegExp(`${name}:([\\d.]+)`).exec(info)[1]);
@@ -32,8 +41,14 @@ export async function run({ quick }) {
       ['one local thread, s', (local.ms / 1000).toFixed(1)],
       ['two local threads', `${(local.ms / both.ms).toFixed(2)}×`],
       ['two workers', `${(local.ms / far.ms).toFixed(2)}×`],
-      ['the same bytes', readFileSync(join(cwd, 'near.csv')).equals(readFileSync(join(cwd, 'far.csv')))],
-      ['into and out of Redis, MB', `${(figure('total_net_input_bytes') / 1e6).toFixed(1)} ${(figure('total_net_output_bytes') / 1e6).toFixed(1)}`],
+      [
+        'the same bytes',
+        readFileSync(join(cwd, 'near.csv')).equals(readFileSync(join(cwd, 'far.csv'))),
+      ],
+      [
+        'into and out of Redis, MB',
+        `${(figure('total_net_input_bytes') / 1e6).toFixed(1)} ${(figure('total_net_output_bytes') / 1e6).toFixed(1)}`,
+      ],
       ["Redis's peak memory, MB", (figure('used_memory_peak') / 1e6).toFixed(1)],
       ["Redis's processor time, s", (figure('used_cpu_sys') + figure('used_cpu_user')).toFixed(2)],
     ]);

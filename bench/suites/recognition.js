@@ -1,10 +1,6 @@
 // Kimia-99: accuracy and time a pair, beside OpenCV on the same outlines.
 import * as shapefit from '../../dist/index.js';
-import { samplePoints } from '../../dist/recognition/alignment.js';
-import { METHODS } from '../../dist/recognition/methods.js';
-import { prepare } from '../../dist/recognition/prepared.js';
-import { measureRetrieval } from '../../dist/recognition/retrieval.js';
-import { finish } from '../../dist/support/task.js';
+import { finish, METHODS, measureRetrieval, prepare, samplePoints } from '../../dist/internals.js';
 import { dataPath } from '../lib/data.js';
 import { runPeer } from '../lib/peer.js';
 import { readPosed } from '../lib/posed.js';

@@ -1,6 +1,7 @@
 // The dragon's range scans, beside Open3D. Times run from loaded points to the matrix.
-import { identity } from '../../dist/geometry/matrix.js';
+
 import * as shapefit from '../../dist/index.js';
+import { identity } from '../../dist/internals.js';
 import { runPeer } from '../lib/peer.js';
 import { mean, median, report, speedUp, timed } from '../lib/report.js';
 import { degreesBetween, pairsApart, readDragon } from '../lib/scans.js';

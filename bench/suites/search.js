@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { distanceMatrix, readShapes, ShapeIndex } from '../../dist/index.js';
-import { least } from '../../dist/support/least.js';
+import { least } from '../../dist/internals.js';
 import { dataPath } from '../lib/data.js';
 import { mean, median, report, speedUp, timed } from '../lib/report.js';
 import { warper } from '../lib/warped.js';

@@ -22,19 +22,32 @@ async function libraryRate(work, lanes, seconds) {
 }
 
 async function rates(url, shapes, seconds) {
-  const pairs = shapes.map((query, at) => ({ query, template: shapes[(7 * at + 3) % shapes.length] }));
+  const pairs = shapes.map((query, at) => ({
+    query,
+    template: shapes[(7 * at + 3) % shapes.length],
+  }));
   const requests = pairs.map((pair) => ({ method: 'POST', headers, body: JSON.stringify(pair) }));
   const body = JSON.stringify({ queries: shapes });
   const rounds = [];
   await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: 5, requests }); // to warm up
   for (let round = 0; round < 3; round++) {
-    const own = await libraryRate((at) => compare(...Object.values(pairs[at % pairs.length])), 32, seconds);
-    const load = await autocannon({ url: `${url}/v1/compare`, connections: 32, duration: seconds, requests });
+    const own = await libraryRate(
+      (at) => compare(...Object.values(pairs[at % pairs.length])),
+      32,
+      seconds,
+    );
+    const load = await autocannon({
+      url: `${url}/v1/compare`,
+      connections: 32,
+      duration: seconds,
+      requests,
+    });
     rounds.push([own, load['2xx'] / load.duration]);
   }
   const times = [];
   for (let round = 0; round < 10 * seconds; round++) {
-    const served = async () => (await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body })).json();
+    const served = async () =>
+      (await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body })).json();
     times.push([(await timed(() => distanceMatrix(shapes))).ms, (await timed(served)).ms]);
   }
   const [own, compares] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
@@ -48,7 +61,11 @@ async function rates(url, shapes, seconds) {
 
 /** Requests come on the clock, whether or not the earlier ones are answered. */
 async function overload(url, pid, shapes, seconds) {
-  const body = JSON.stringify({ queries: shapes.slice(0, 4), against: shapes.slice(4, 20), method: 'combined' });
+  const body = JSON.stringify({
+    queries: shapes.slice(0, 4),
+    against: shapes.slice(4, 20),
+    method: 'combined',
+  });
   const post = async () => {
     const response = await fetch(`${url}/v1/matrix`, { method: 'POST', headers, body });
     await response.arrayBuffer();
@@ -71,22 +88,32 @@ async function overload(url, pid, shapes, seconds) {
   };
   const watching = watch();
   while (elapsed() < seconds) {
-    while (sent.length < 5 * bearable * elapsed()) sent.push(post().then(count, (error) => count(error.cause?.code ?? error.message)));
+    while (sent.length < 5 * bearable * elapsed())
+      sent.push(post().then(count, (error) => count(error.cause?.code ?? error.message)));
     await setTimeout(2);
   }
   await Promise.all([watching, ...sent]);
   const healthMs = (await probe.stop()).stdout.trim().split('\n').map(Number);
-  const quarters = [0, 1, 2, 3].map((at) => Math.max(...megabytes.slice((at * megabytes.length) / 4, ((at + 1) * megabytes.length) / 4)).toFixed(0));
+  const quarters = [0, 1, 2, 3].map((at) =>
+    Math.max(
+      ...megabytes.slice((at * megabytes.length) / 4, ((at + 1) * megabytes.length) / 4),
+    ).toFixed(0),
+  );
   report(`Five times ${bearable.toFixed(0)} small matrices a second, for ${seconds} s`, [
     ['statuses', JSON.stringify(statuses)],
-    ['/healthz, median and worst, ms', `${median(healthMs).toFixed(1)} ${Math.max(...healthMs).toFixed(1)}`],
+    [
+      '/healthz, median and worst, ms',
+      `${median(healthMs).toFixed(1)} ${Math.max(...healthMs).toFixed(1)}`,
+    ],
     ['peak memory in each quarter, MB', quarters.join(' ')],
   ]);
 }
 
 export async function run({ quick }) {
   const shapes = JSON.parse(JSON.stringify(await readShapes(dataPath('kimia99/labels.csv'))));
-  const server = start(process.execPath, [command, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = start(process.execPath, [command, 'serve', '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   try {
     const [, url] = await server.said(/listening on (\S+)\n/);
     await rates(url, shapes, quick ? 2 : 4);

@@ -7,8 +7,6 @@ import { inFile } from './source.js';
 
 const CLUTTER = /^(\.|~\$|__MACOSX$|@eaDir$|(readme|licen[cs]e|notice|changelog)([-.]\D*)?\.txt$)/i;
 
-const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
-
 export function isFolder(path: string): Promise<boolean> {
   return stat(path).then(
     (found) => found.isDirectory(),
@@ -30,6 +28,7 @@ export function isStray(contents: Contents, file: string, entries: ListEntry[]):
 /** The files below `root` in natural order, each labelled by the subfolder that holds it. */
 export async function listFolder(root: string, options: ReadOptions): Promise<ListEntry[]> {
   const entries: ListEntry[] = [];
+  const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
   const walk = async (folder: string, ancestors: string[]): Promise<void> => {
     checkLimit('nesting', ancestors.length, options);
     options.signal?.throwIfAborted();

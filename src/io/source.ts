@@ -1,6 +1,6 @@
 // From a path or bytes to a reader's input, with errors that name the file.
 import { readFile, stat } from 'node:fs';
-import { promisify } from 'node:util';
+import { promisify, types } from 'node:util';
 import { expected, messageOf, ShapefitError } from '../support/errors.js';
 import { checkLimit } from '../support/limits.js';
 import { callbackOption } from '../support/options.js';
@@ -12,7 +12,7 @@ export const pathOf = (source: Source): string | undefined =>
   typeof source === 'string' ? source : undefined;
 
 export function checkSource(source: unknown): void {
-  if (source instanceof Uint8Array || (typeof source === 'string' && source)) return;
+  if (types.isUint8Array(source) || (typeof source === 'string' && source)) return;
   throw expected('INVALID_ARGUMENT', 'a path or a Uint8Array', source);
 }
 

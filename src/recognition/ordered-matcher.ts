@@ -30,7 +30,10 @@ function matchedPoints(unit: Float32Array, [[a, b, x], [c, d, y]]: Matrix): numb
   const points: number[][] = [];
   for (let at = 0; at < unit.length; at += 4) {
     const [u, v] = [unit[at], unit[at + 1]];
-    points.push([Math.round(scale * (a * u + b * v + x)) / scale, Math.round(scale * (c * u + d * v + y)) / scale]);
+    points.push([
+      Math.round(scale * (a * u + b * v + x)) / scale,
+      Math.round(scale * (c * u + d * v + y)) / scale,
+    ]);
   }
   return points;
 }
@@ -97,7 +100,11 @@ export class OrderedMatcher implements Matcher<Sketched> {
         kind: 'affine',
         matrix: compose(back, affineOf(fit.affine), into),
       }),
-      matches: from.map((point, at) => ({ from: point, to: to[at], weight: Math.round(1e4 * fit.weights[2 * at]) / 1e4 })),
+      matches: from.map((point, at) => ({
+        from: point,
+        to: to[at],
+        weight: Math.round(1e4 * fit.weights[2 * at]) / 1e4,
+      })),
     };
   }
 

@@ -80,13 +80,23 @@ function parseJson(bytes: Buffer): unknown {
 }
 
 /** A body waits for its `turn` as bytes, which take less memory and never hold the event loop. */
-export function acceptBodies(app: FastifyInstance, turn: (request: FastifyRequest) => Promise<void>): void {
+export function acceptBodies(
+  app: FastifyInstance,
+  turn: (request: FastifyRequest) => Promise<void>,
+): void {
   app.setValidatorCompiler(validatorFor);
   app.removeAllContentTypeParsers();
-  for (const [type, parse] of [['application/json', parseJson], ['multipart/form-data', parseForm]] as const) {
-    app.addContentTypeParser(type, { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) => {
-      await turn(request);
-      return parse(body, request.headers['content-type'] as string);
-    });
+  for (const [type, parse] of [
+    ['application/json', parseJson],
+    ['multipart/form-data', parseForm],
+  ] as const) {
+    app.addContentTypeParser(
+      type,
+      { parseAs: 'buffer' },
+      async (request: FastifyRequest, body: Buffer) => {
+        await turn(request);
+        return parse(body, request.headers['content-type'] as string);
+      },
+    );
   }
 }

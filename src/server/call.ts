@@ -33,7 +33,10 @@ export class Call {
 
   async shape(field: string): Promise<Shape> {
     const found: ShapeLike = await this.#read(field, this.body[field], readShape);
-    return this.#keepOnly(field, about(field, () => Shape.from(found)));
+    return this.#keepOnly(
+      field,
+      about(field, () => Shape.from(found)),
+    );
   }
 
   points(field: string): Promise<Points | ShapeLike> {
@@ -45,7 +48,8 @@ export class Call {
     const shapes: Shape[] = [];
     for (const [at, value] of (this.body[field] as ShapeLike[]).entries()) {
       const role = `${field}[${at}]`;
-      if (value instanceof Upload) for (const shape of await this.#read(role, value, readShapes)) shapes.push(shape);
+      if (value instanceof Upload)
+        for (const shape of await this.#read(role, value, readShapes)) shapes.push(shape);
       else shapes.push(about(role, () => Shape.from(value)));
       checkLimit('shapes', shapes.length, this.options);
       if (at % 64 === 63) await task.breathe();

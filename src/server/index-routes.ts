@@ -75,7 +75,9 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
         'shape' in call.body ? await call.shape('shape') : (call.body as ShapeLike),
       );
       const label = (call.body.label ?? shape.label) as string | undefined;
-      return call.run(true, () => index.add([{ ...shape, name, label }], { ...call.options, replace: true }));
+      return call.run(true, () =>
+        index.add([{ ...shape, name, label }], { ...call.options, replace: true }),
+      );
     },
   },
   {

@@ -4,7 +4,6 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ShapeIndex } from '../index.js';
 import { PACKAGE } from '../support/package.js';
-import { parsingTurns } from './turns.js';
 import { acceptBodies } from './bodies.js';
 import { type Body, Call } from './call.js';
 import type { Gate, Ticket } from './gate.js';
@@ -16,6 +15,7 @@ import { addPage } from './page.js';
 import { Refusal, refuse } from './refusal.js';
 import { COMPUTING, type Route } from './routes.js';
 import { ANSWERS } from './schemas.js';
+import { parsingTurns } from './turns.js';
 
 /** A body of no stated length is charged as it comes. */
 const metered = (body: Readable, ticket: Ticket): Readable =>
@@ -58,9 +58,7 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
       preParsing: (request, _, payload, done) =>
         done(
           null,
-          request.headers['transfer-encoding']
-            ? metered(payload, ticketOf(request))
-            : payload,
+          request.headers['transfer-encoding'] ? metered(payload, ticketOf(request)) : payload,
         ),
       async handler(request, reply) {
         const ticket = ticketOf(request);
@@ -114,5 +112,5 @@ export async function mount(
     gate.stopping ? reply.code(503).send({ status: 'stopping' }) : reply.send({ status: 'ok' }),
   );
   app.get('/openapi.json', { schema: { hide: true } }, async () => app.swagger());
-  await addPage(app);
+  addPage(app);
 }

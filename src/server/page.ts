@@ -1,9 +1,7 @@
 // Serves the web page, whose source is in ./page.
-import { readdir, readFile } from 'node:fs/promises';
-import type { FastifyInstance } from 'fastify';
-import { extensionOf } from '../io/registry.js';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import page from '#page';
 
-const TYPES: Record<string, string> = { html: 'text/html', css: 'text/css', js: 'text/javascript' };
 const HEADERS = {
   'content-security-policy':
     "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -11,19 +9,17 @@ const HEADERS = {
   'cache-control': 'no-cache',
 };
 
-export async function addPage(app: FastifyInstance): Promise<void> {
-  const folder = new URL('page/', import.meta.url);
-  for (const name of await readdir(folder)) {
-    const content = await readFile(new URL(name, folder));
-    const isPage = name === 'index.html';
-    app.get(isPage ? '/' : `/page/${name}`, { schema: { hide: true } }, (request, reply) => {
-      // Under a prefix, the page's relative links need the slash.
-      if (isPage && !request.url.split('?')[0].endsWith('/'))
-        return reply.redirect(`./${app.prefix.split('/').at(-1)}/`);
-      return reply
-        .headers(HEADERS)
-        .type(`${TYPES[extensionOf(name)]}; charset=utf-8`)
-        .send(content);
-    });
-  }
+const send = (reply: FastifyReply, type: string, content: string): FastifyReply =>
+  reply.headers(HEADERS).type(`text/${type}; charset=utf-8`).send(content);
+
+export function addPage(app: FastifyInstance): void {
+  const hidden = { schema: { hide: true } };
+  app.get('/page/style.css', hidden, (_, reply) => send(reply, 'css', page.css));
+  app.get('/page/main.js', hidden, (_, reply) => send(reply, 'javascript', page.script));
+  // Under a prefix, the page's relative links need the slash.
+  app.get('/', hidden, (request, reply) =>
+    request.url.split('?')[0].endsWith('/')
+      ? send(reply, 'html', page.html)
+      : reply.redirect(`./${app.prefix.split('/').at(-1)}/`),
+  );
 }

@@ -54,12 +54,10 @@ export function refuse(error: unknown, request: FastifyRequest, reply: FastifyRe
   const refusal = refusalFor(error);
   if (!refusal) {
     if (!reply.raw.destroyed) request.log.error({ err: error }, 'failed');
-    return reply
-      .code(500)
-      .send({
-        code: error instanceof ShapefitError ? error.code : 'INTERNAL',
-        message: 'the server failed; its log says why',
-      });
+    return reply.code(500).send({
+      code: error instanceof ShapefitError ? error.code : 'INTERNAL',
+      message: 'the server failed; its log says why',
+    });
   }
   const { code, message } = refusal;
   if (code === 'OVERLOADED') reply.header('retry-after', 1);

@@ -1,26 +1,38 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { systemFile } from './system-file.js';
 
-function readNumbers(...files: string[]): number[] {
-  try {
-    return files.flatMap((file) => readFileSync(file, 'utf8').trim().split(' ')).map(Number);
-  } catch {
-    return [];
-  }
+function coresOf(...files: string[]): number {
+  const [quota, period] = files.map(systemFile).join(' ').trim().split(/\s+/).map(Number);
+  return quota > 0 && period > 0 ? Math.ceil(quota / period) : Infinity;
 }
 
-/** A container's CPU quota in cores, from cgroups v2 or v1. Node.js 20 does not allow for it. */
-export function quotaCores(cgroups: string): number {
-  const [quota, period] = [
-    ...readNumbers(`${cgroups}/cpu.max`),
-    ...readNumbers(`${cgroups}/cpu/cpu.cfs_quota_us`, `${cgroups}/cpu/cpu.cfs_period_us`),
-  ];
-  return quota > 0 && period > 0 ? Math.ceil(quota / period) : Infinity;
+/**
+ * The least CPU quota, in cores, of the process's control groups and those above them, under v2 or
+ * v1. Node.js 20 does not allow for it.
+ */
+export function quotaCores(mount: string, memberships: string): number {
+  const own =
+    /^\d+:(?:[^:]*,)?cpu[,:][^/]*(.*)/m.exec(memberships) ?? /^0::(.*)/m.exec(memberships);
+  const steps = own?.[1].split('/').filter(Boolean) ?? [];
+  let cores = Infinity;
+  for (let depth = 0; depth <= steps.length; depth++) {
+    const group = steps.slice(0, depth).join('/');
+    const v1 = `${mount}/cpu/${group}/cpu.cfs_`;
+    cores = Math.min(
+      cores,
+      coresOf(`${mount}/${group}/cpu.max`),
+      coresOf(`${v1}quota_us`, `${v1}period_us`),
+    );
+  }
+  return cores;
 }
 
 let cores: number | undefined;
 
 export function usableCores(): number {
-  cores ??= Math.min(availableParallelism(), quotaCores('/sys/fs/cgroup'));
+  cores ??= Math.min(
+    availableParallelism(),
+    quotaCores('/sys/fs/cgroup', systemFile('/proc/self/cgroup')),
+  );
   return cores;
 }

@@ -1,5 +1,6 @@
-import { createRequire } from 'node:module';
+import manifest from '../../package.json' with { type: 'json' };
 
-export const PACKAGE: { version: string; description: string } = createRequire(import.meta.url)(
-  '../../package.json',
-);
+export const PACKAGE: { version: string; description: string } = {
+  version: manifest.version,
+  description: manifest.description,
+};

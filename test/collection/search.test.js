@@ -1,7 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { distanceMatrix, evaluate, ShapeIndex, selectPrototypes } from '../../dist/index.js';
-import { METHODS } from '../../dist/recognition/methods.js';
-import { least } from '../../dist/support/least.js';
+import { least, METHODS } from '../../dist/internals.js';
 import { blob, circle, LETTER_F, posed, specimen, specimens } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 

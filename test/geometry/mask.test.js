@@ -1,11 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { contains } from '../../dist/geometry/polygon.js';
 import { Shape } from '../../dist/index.js';
-import { maskField } from '../../dist/raster/mask.js';
-import { RunFinder } from '../../dist/raster/runs.js';
-import { traceRings } from '../../dist/raster/trace.js';
-import { finish } from '../../dist/support/task.js';
+import { contains, finish, maskField, RunFinder, traceRings } from '../../dist/internals.js';
 import { boxOf, maskOf } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 

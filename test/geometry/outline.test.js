@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
-import { compose, invert } from '../../dist/geometry/matrix.js';
-import { smooth } from '../../dist/geometry/smoothing.js';
 import { Shape } from '../../dist/index.js';
-import { prepare } from '../../dist/recognition/prepared.js';
+import { compose, invert, prepare, smooth } from '../../dist/internals.js';
 import { rowsOf, sum } from '../support/algebra.js';
 import { anySeed, circle, distance, greatestGap } from '../support/figures.js';
 

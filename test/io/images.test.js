@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { readShape, readShapes } from '../../dist/index.js';
-import { readPicture as readPng } from '../../dist/io/formats/png.js';
+import { readPicture as readPng } from '../../dist/internals.js';
 import { boxOf } from '../support/figures.js';
 import { asBmp, inObject, OBJECT_BOX, picture, twoTone } from '../support/pictures.js';
 import { expectRefusal, scratch } from '../support/scratch.js';

@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PointSet, readPoints } from '../../dist/index.js';
-import { Scanner } from '../../dist/io/text/scanner.js';
-import { replaceFile } from '../../dist/io/write-file.js';
-import { POINT_EXTENSIONS, pointsAs } from '../../dist/io/write-points.js';
+import { POINT_EXTENSIONS, pointsAs, replaceFile, Scanner } from '../../dist/internals.js';
 import { POINT_FILES, POINTS } from '../support/point-files.js';
 import { expectRefusal, scratch } from '../support/scratch.js';
 

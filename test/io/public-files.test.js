@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { dataPath, hasData } from '../../bench/lib/data.js';
-import { boundingBox } from '../../dist/geometry/point-set.js';
-import { signedArea } from '../../dist/geometry/polygon.js';
 import { readPoints, readShapes } from '../../dist/index.js';
+import { boundingBox, signedArea } from '../../dist/internals.js';
 import { boxOf } from '../support/figures.js';
 
 const entries = hasData ? JSON.parse(readFileSync(dataPath('formats/expected.json'))) : [{}];

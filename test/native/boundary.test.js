@@ -2,11 +2,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Shape, ShapefitError } from '../../dist/index.js';
-import { Crew, callNative, release } from '../../dist/native/crew.js';
-import { prepare } from '../../dist/recognition/prepared.js';
-import { readSettings } from '../../dist/recognition/settings.js';
-import { SKETCH_SIZE, sketchOf } from '../../dist/recognition/sketch.js';
-import { modelOf } from '../../dist/registration/models.js';
+import {
+  Crew,
+  callNative,
+  modelOf,
+  prepare,
+  readSettings,
+  release,
+  SKETCH_SIZE,
+  sketchOf,
+} from '../../dist/internals.js';
 import { blob, circle } from '../support/figures.js';
 import { expectRefusal } from '../support/scratch.js';
 

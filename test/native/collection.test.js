@@ -2,9 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { Shape } from '../../dist/index.js';
-import { Crew, callNative } from '../../dist/native/crew.js';
-import { sketchOf } from '../../dist/recognition/sketch.js';
-import { least } from '../../dist/support/least.js';
+import { Crew, callNative, least, sketchOf } from '../../dist/internals.js';
 import { sum } from '../support/algebra.js';
 import { anySeed, blob, posed } from '../support/figures.js';
 

@@ -2,9 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { compare, Shape } from '../../dist/index.js';
-import { Crew } from '../../dist/native/crew.js';
-import { MEASURES } from '../../dist/recognition/ordered-scores.js';
-import { sketchOf } from '../../dist/recognition/sketch.js';
+import { Crew, MEASURES, sketchOf } from '../../dist/internals.js';
 import {
   anySeed,
   blob,

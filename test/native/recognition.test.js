@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Shape } from '../../dist/index.js';
-import { Crew } from '../../dist/native/crew.js';
-import { prepare } from '../../dist/recognition/prepared.js';
-import { readSettings } from '../../dist/recognition/settings.js';
+import { Crew, prepare, readSettings } from '../../dist/internals.js';
 import {
   multiply,
   numericGradient,

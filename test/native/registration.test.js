@@ -4,8 +4,7 @@ import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { bend, mapped, surface, turn } from '../../bench/lib/surface.js';
 import { deviation, PointSet, register } from '../../dist/index.js';
-import { Crew } from '../../dist/native/crew.js';
-import { modelOf } from '../../dist/registration/models.js';
+import { Crew, modelOf } from '../../dist/internals.js';
 import { numericGradient, rowsOf, sum } from '../support/algebra.js';
 import { anySeed, blob, distance } from '../support/figures.js';
 

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
 import { compare, distanceMatrix } from '../../dist/index.js';
-import { METHODS } from '../../dist/recognition/methods.js';
-import { quotaCores } from '../../dist/support/cores.js';
+import { METHODS, quotaCores } from '../../dist/internals.js';
 import { blob } from '../support/figures.js';
 import { libraryUrl, runNode, scratch } from '../support/scratch.js';
 
@@ -52,7 +51,7 @@ test('a worker that is terminated in mid-call leaves the others running', async 
 });
 
 // A sanitized build has only one variant.
-test.skipIf(process.env.SHAPEFIT_CPU)(
+test.skipIf(process.env.SHAPEFIT_ADDON)(
   'the baseline build agrees with the chosen one, and the process ends by itself',
   async () => {
     const script = `
@@ -74,6 +73,12 @@ test.each([
   [{ 'cpu/cpu.cfs_quota_us': '50000\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 1],
   [{ 'cpu/cpu.cfs_quota_us': '-1\n', 'cpu/cpu.cfs_period_us': '100000\n' }, Infinity],
   [{}, Infinity],
-])('the container quota %j allows %d cores', (files, cores) => {
-  expect(quotaCores(scratch(files)())).toBe(cores);
+  [{ 'slice/cpu.max': '300000 100000', 'slice/app/cpu.max': 'max 100000' }, 3, '0::/slice/app\n'],
+  [
+    { 'cpu/a/cpu.cfs_quota_us': '200000', 'cpu/a/cpu.cfs_period_us': '100000' },
+    2,
+    '5:cpuset:/b\n4:cpu,cpuacct:/a\n0::/c\n',
+  ],
+])('the container quota %j allows %d cores', (files, cores, memberships = '0::/') => {
+  expect(quotaCores(scratch(files)(), memberships)).toBe(cores);
 });

@@ -37,12 +37,16 @@ function copyOfPackage({ version, without }) {
   symlinkSync(join(root, 'prebuilds'), at('prebuilds'));
   for (const name of readdirSync(join(root, 'node_modules')))
     if (name !== without) symlinkSync(join(root, 'node_modules', name), at(`node_modules/${name}`));
-  writeFileSync(at('package.json'), JSON.stringify({ type: 'module', version, description: '' }));
+  cpSync(join(root, 'package.json'), at('package.json'));
+  if (version) {
+    const chunk = at('dist/chunks/package.js');
+    writeFileSync(chunk, readFileSync(chunk, 'utf8').replace(/\d+\.\d+\.\d+/, version));
+  }
   return at();
 }
 
 test('without BullMQ, one line names it', async () => {
-  const home = copyOfPackage({ version: '1.0.0', without: 'bullmq' });
+  const home = copyOfPackage({ without: 'bullmq' });
   const { status, stderr } = await startCommand(
     `worker --queue redis://127.0.0.1:${await freePort()}`,
     {},
@@ -68,7 +72,8 @@ describe.skipIf(!isInstalled('redis-server'))('with Redis', () => {
     const { queue, redis } = await withWorkers(2);
     const folder = scratch()();
     const cheap = { method: 'shape-context', points: 12 };
-    const both = (far, near) => (queries, options) => Promise.all([far(queries, { ...options, queue, folder }), near(queries, options)]);
+    const both = (far, near) => (queries, options) =>
+      Promise.all([far(queries, { ...options, queue, folder }), near(queries, options)]);
     const matrices = both(queued.distanceMatrix, local.distanceMatrix);
     const pairs = await Promise.all([
       matrices(shapes),

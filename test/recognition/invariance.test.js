@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compare, distanceMatrix, Shape } from '../../dist/index.js';
-import { METHODS } from '../../dist/recognition/methods.js';
+import { METHODS } from '../../dist/internals.js';
 import {
   anySeed,
   blob,

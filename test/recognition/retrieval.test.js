@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { measureRetrieval } from '../../dist/recognition/retrieval.js';
-import { finish } from '../../dist/support/task.js';
+import { finish, measureRetrieval } from '../../dist/internals.js';
 
 const labels = ['a', 'a', 'b', 'b', 'b', 'c'];
 const matrixOf = (distance) => ({

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { fitError } from '../../bench/lib/errors.js';
 import { seeded } from '../../bench/lib/random.js';
 import { bend, mapped, surface, turn } from '../../bench/lib/surface.js';
-import { determinant } from '../../dist/geometry/matrix.js';
 import { PointSet, register, Shape, Transform, transformImage } from '../../dist/index.js';
+import { determinant } from '../../dist/internals.js';
 import {
   anySeed,
   blob,

@@ -13,4 +13,5 @@ export function start(...args) {
   return child;
 }
 
-export const startCommand = (line, options, home = root) => start(process.execPath, [join(home, 'dist/cli/main.js'), ...line.split(' ')], options);
+export const startCommand = (line, options, home = root) =>
+  start(process.execPath, [join(home, 'dist/cli/main.js'), ...line.split(' ')], options);

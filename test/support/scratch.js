@@ -21,7 +21,12 @@ export function scratch(files = {}) {
 }
 
 export function runNode(args, options = {}) {
-  return spawnSync(process.execPath, args, { encoding: 'utf8', timeout: 120_000, maxBuffer: 2 ** 28, ...options });
+  return spawnSync(process.execPath, args, {
+    encoding: 'utf8',
+    timeout: 120_000,
+    maxBuffer: 2 ** 28,
+    ...options,
+  });
 }
 
 export function runCommand(folder, line) {

@@ -1,0 +1,17 @@
+# Cross-compiles for ZIG_TARGET, such as aarch64-linux-gnu.2.28, with the C++ library linked in.
+
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG_TARGET)
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR "${ZIG_TARGET}")
+if(ZIG_TARGET MATCHES "windows")
+  set(CMAKE_SYSTEM_NAME Windows)
+elseif(ZIG_TARGET MATCHES "macos")
+  set(CMAKE_SYSTEM_NAME Darwin)
+  set(CMAKE_INSTALL_NAME_TOOL true)
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+endif()
+set(CMAKE_CXX_COMPILER zig c++ -target ${ZIG_TARGET})
+set(CMAKE_CXX_COMPILER_WORKS ON)
+set(CMAKE_CXX_FLAGS_INIT -g0)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
