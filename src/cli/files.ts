@@ -13,6 +13,7 @@ import {
   Transform,
 } from '../index.js';
 import { openSource, readPointsOrShape } from '../io/read-file.js';
+import { loadSharp } from '../io/sharp.js';
 import { bytesOf, inFile } from '../io/source.js';
 import { checkOutput, replaceFile } from '../io/write-file.js';
 import { pointsAs } from '../io/write-points.js';
@@ -167,7 +168,7 @@ export class Files {
     const path = this.#flags.plot;
     if (!path) return;
     if (/\.svg$/i.test(path)) return replaceFile(path, draw());
-    const { default: sharp } = await import('sharp');
+    const sharp = await loadSharp();
     return replaceFile(path, await sharp(Buffer.from(draw()), { density: 144 }).png().toBuffer());
   }
 }

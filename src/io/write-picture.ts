@@ -1,7 +1,7 @@
-import sharp from 'sharp';
 import type { Picture } from '../raster/picture.js';
 import { expected } from '../support/errors.js';
 import { extensionOf } from './registry.js';
+import { loadSharp } from './sharp.js';
 
 const FORMATS = new Map<string, 'png' | 'jpeg' | 'tiff' | 'webp' | 'gif'>([
   ['png', 'png'],
@@ -14,7 +14,7 @@ const FORMATS = new Map<string, 'png' | 'jpeg' | 'tiff' | 'webp' | 'gif'>([
 ]);
 
 /** A picture as the content of a file, by its name's extension. More than 8 bits are kept as 16. */
-export function pictureAs(
+export async function pictureAs(
   path: string,
   { width, height, channels, data }: Picture,
 ): Promise<Uint8Array> {
@@ -28,6 +28,7 @@ export function pictureAs(
   const deep = data.BYTES_PER_ELEMENT > 1;
   const values = deep ? Uint16Array.from(data, Math.round) : data;
   const space = channels < 3 ? (deep ? 'grey16' : 'b-w') : deep ? 'rgb16' : 'srgb';
+  const sharp = await loadSharp();
   return sharp(values, {
     raw: { width, height, channels: channels as 1 | 2 | 3 | 4 },
     limitInputPixels: false,

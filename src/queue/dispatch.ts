@@ -12,7 +12,7 @@ import { type Link, unavailable, workerVersions } from './redis.js';
 const MOST_SENDS = 10;
 /** BullMQ's own keys go too, if no other job has a tile waiting or in hand. */
 const SWEEP = `if redis.call('EXISTS', KEYS[1], KEYS[2]) == 0 then redis.call('UNLINK', unpack(KEYS)) end`;
-const QUEUE_KEYS = ['wait', 'active', 'meta', 'id', 'events', 'marker', 'stalled', 'stalled-check'];
+const QUEUE_KEYS = ['wait', 'active', 'meta', 'id', 'events', 'marker'];
 
 export class Dispatch {
   readonly #link: Link;
@@ -82,6 +82,8 @@ export class Dispatch {
   async review(): Promise<void> {
     const { redis } = this.#link;
     await redis.expire(this.#keys.blocks, KEPT_SECONDS);
+    // BullMQ removes no order that a live worker has locked.
+    await Promise.all((await this.#inHand()).map((id) => this.#queue.remove(id)));
     const numbers = [...this.#out.keys()];
     const queued = await Promise.all(
       numbers.map((number) => redis.exists(this.#queue.toKey(this.#idOf(number)))),
@@ -112,15 +114,14 @@ export class Dispatch {
     );
     // The last answers' workers are still reporting to BullMQ.
     for (let turn = 0; turn < 20 && !this.#out.size; turn++) {
-      if (
-        !(await redis.lrange(this.#queue.toKey('active'), 0, -1)).some((id) =>
-          id.startsWith(this.#name),
-        )
-      )
-        break;
+      if (!(await this.#inHand()).some((id) => id.startsWith(this.#name))) break;
       await setTimeout(10);
     }
     await redis.eval(SWEEP, QUEUE_KEYS.length, ...QUEUE_KEYS.map(this.#queue.toKey));
+  }
+
+  #inHand(): Promise<string[]> {
+    return this.#link.redis.lrange(this.#queue.toKey('active'), 0, -1);
   }
 
   #idOf(tile: number): string {

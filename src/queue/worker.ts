@@ -87,10 +87,9 @@ export async function startWorker(options: WorkerOptions): Promise<QueueWorker> 
   const worker = new bull.Worker<Order>(QUEUE, (job) => fill(redis, job.data, threads), {
     connection: redis,
     prefix: PREFIX,
-    // A dead worker's tile goes to another within ten seconds.
+    // Clients take back a dead worker's tile. BullMQ's own check would write keys while idle.
+    skipStalledCheck: true,
     lockDuration: 6000,
-    stalledInterval: 2000,
-    maxStalledCount: 5,
     runRetryDelay: 500,
     drainDelay: 1,
   });

@@ -137,7 +137,7 @@ test('bundled by webpack, it runs with no node_modules', async () => {
     node: { __dirname: false },
     module: { rules: [{ test: /\.node$/, loader: join(root, 'node_modules/node-loader') }] },
   });
-  expect(stats.toString('errors-warnings')).toBe('');
+  expect(stats.toString('errors-warnings')).toBe('webpack compiled successfully');
   expect(runNode([out('main.js')])).toMatchObject(WORKS);
 });
 

@@ -1,9 +1,10 @@
 // PNG, JPEG, TIFF, GIF and WebP. Of several frames or pages, the first is read.
-import sharp from 'sharp';
+
 import type { Picture } from '../../raster/picture.js';
 import { messageOf, ShapefitError } from '../../support/errors.js';
 import { checkLimit } from '../../support/limits.js';
 import type { Input } from '../format.js';
+import { loadSharp } from '../sharp.js';
 
 function refuse(cause: unknown): never {
   const reason = `the image is damaged or cut short (${messageOf(cause).split('\n')[0]})`;
@@ -11,6 +12,7 @@ function refuse(cause: unknown): never {
 }
 
 export async function readPicture({ bytes, options }: Input): Promise<Picture> {
+  const sharp = await loadSharp();
   const image = sharp(bytes, { limitInputPixels: false, autoOrient: true, ignoreIcc: true });
   const header = await image.metadata().catch(refuse);
   checkLimit('pixels', header.width * header.height, options);

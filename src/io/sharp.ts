@@ -1,0 +1,9 @@
+import type sharp from 'sharp';
+
+let loaded: Promise<typeof sharp> | undefined;
+
+/** A bundler would hoist a static import, and an app that reads no image would then need sharp. */
+export function loadSharp(): Promise<typeof sharp> {
+  loaded ??= import('sharp').then((module) => module.default);
+  return loaded;
+}
