@@ -28,12 +28,15 @@ function(add_variant name)
   target_include_directories(${name} PRIVATE cpp)
   target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_JS_INC} ${EIGEN_INCLUDE_DIR})
   target_compile_definitions(${name} PRIVATE
-    BUILDING_NODE_EXTENSION NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS
+    NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS
     NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED EIGEN_MPL2_ONLY EIGEN_DONT_PARALLELIZE
     EIGEN_STACK_ALLOCATION_LIMIT=16384) # a thread has 128 KB of stack under musl
   set(options -Wall -Wextra -fno-math-errno -ffp-contract=fast ${ARGN})
   if(MSVC)
     list(TRANSFORM options PREPEND /clang:)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # Clang says that it is GCC 4.2, for which Eigen has assembly that fails on Windows.
+    list(APPEND options -fgnuc-version=6.4)
   endif()
   target_compile_options(${name} PRIVATE ${options})
   if(APPLE)

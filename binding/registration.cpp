@@ -37,7 +37,7 @@ Reply describe(const Fit& fit) {
       {"affine", interleave(fit.affine)}, {"width", fit.width},       {"score", fit.score},
       {"matched", fit.matched},           {"hovering", fit.hovering}, {"settled", fit.settled}};
   if (!fit.bend) return reply;
-  reply.emplace_back("basis", static_cast<double>(fit.bend->basis));
+  reply.emplace_back("basis", static_cast<double>(fit.bend->basis.index()));
   reply.emplace_back("bendWidth", fit.bend_width);
   reply.emplace_back("controls", interleave(fit.bend->controls));
   reply.emplace_back("weights", interleave(fit.bend->weights));
@@ -62,7 +62,7 @@ struct Problem {
     require(moving->cloud.axes() == axes, "sets of one dimension");
     const Arguments model = arguments.group("model");
     family = {.motion = static_cast<Motion>(model.number("motion", 0, 3)),
-              .basis = static_cast<Basis>(model.number("basis", 0, 2)),
+              .basis = read_basis(model),
               .bend_width = model.number("bendWidth", 1e-3, 1e3),
               .controls = model.number("controls", 1, 4096)};
     suppleness = {.stretch = model.number("stretch", 1e-6, 1e6),

@@ -5,6 +5,7 @@
 #include "core/cloud.hpp"
 #include "entries.hpp"
 #include "rows.hpp"
+#include "transform/warp_inverse.hpp"
 #include "warp_arguments.hpp"
 
 namespace shapefit::binding {
@@ -14,17 +15,20 @@ Reply apply_warp(const Arguments& arguments) {
   const Warp warp = read_warp(arguments, dimension);
   Eigen::MatrixXd points = read_rows<double>(arguments, "points", dimension);
 
-  if (arguments.flag("inverse")) {
-    for (int row = 0; row < points.rows(); ++row) {
-      const auto source = warp.invert(points.row(row));
-      if (!source) {
-        throw std::domain_error("the warp folds near point " + std::to_string(row) +
-                                ", and has no inverse there");
-      }
-      points.row(row) = *source;
-    }
+  if (!arguments.flag("inverse")) {
+    points += warp.displacement(points);
   } else {
-    points = warp.apply(points);
+    with_axes(dimension, [&](auto axes) {
+      WarpInverse<axes> inverse(warp);
+      for (int row = 0; row < points.rows(); ++row) {
+        const auto source = inverse.at(points.row(row));
+        if (!source) {
+          throw std::domain_error("the warp folds near point " + std::to_string(row) +
+                                  ", and has no inverse there");
+        }
+        points.row(row) = *source;
+      }
+    });
   }
   return {{"points", interleave(points)}};
 }

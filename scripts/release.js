@@ -1,5 +1,5 @@
 // npm run release [-- PLATFORM...]: cross-compiles the addon with Zig, and packs the tarball.
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildAddon, listAddons } from './build-addon.js';
 import { bundle } from './bundle.js';
@@ -13,8 +13,8 @@ const TARGETS = {
   'linuxmusl-arm64': 'aarch64-linux-musl',
   'win32-x64': 'x86_64-windows-gnu',
   'win32-arm64': 'aarch64-windows-gnu',
-  'darwin-x64': 'x86_64-macos.11',
-  'darwin-arm64': 'aarch64-macos.11',
+  'darwin-x64': 'x86_64-macos.11.0',
+  'darwin-arm64': 'aarch64-macos.11.0',
 };
 
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS);
@@ -34,7 +34,10 @@ for (const platform of platforms) {
   const toolchain = join(root, 'cpp/cmake/zig.cmake');
   const defines = { CMAKE_TOOLCHAIN_FILE: toolchain, ZIG_TARGET: TARGETS[platform] };
   buildAddon({ folder, output: `${folder}/addon`, defines });
-  cpSync(join(root, folder, 'addon'), join(stage, 'prebuilds', platform), { recursive: true });
+  for (const file of readdirSync(join(root, folder, 'addon')).filter((name) =>
+    name.endsWith('.node'),
+  ))
+    cpSync(join(root, folder, 'addon', file), join(stage, 'prebuilds', platform, file));
 }
 listAddons(join(stage, 'prebuilds'));
 await bundle();

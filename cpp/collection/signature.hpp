@@ -81,20 +81,21 @@ inline std::vector<float> hole_features(const Sketch& sketch) {
 /// Low harmonics come first: they differ most. An index stores this, so a change here needs a new
 /// format version.
 inline Signature signature_of(const Sketch& sketch) {
-  constexpr std::array<SignaturePart, kViews> kShares{{{4, 1, 985, 0.7F, 0.7F, 1.6F},
-                                                       {2, 9, 0, 1.3F, 5, 0.7F},
-                                                       {4, 2, 985, 0.7F, 0.6F, 1.4F},
-                                                       {4, 6, 995, 1.3F, 1.9F, 1.4F},
-                                                       {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
-  const Figure figure(sketch, (1 << kViews) - 1);
+  constexpr int kSigned = 5;  // of the views
+  constexpr std::array<SignaturePart, kSigned> kShares{{{4, 1, 985, 0.7F, 0.7F, 1.6F},
+                                                        {2, 9, 0, 1.3F, 5, 0.7F},
+                                                        {4, 2, 985, 0.7F, 0.6F, 1.4F},
+                                                        {4, 6, 995, 1.3F, 1.9F, 1.4F},
+                                                        {4, 5, 995, 1.1F, 1.3F, 1.4F}}};
+  const Figure figure(sketch, (1 << kSigned) - 1);
   Signature signature{};
   int filled = 0;
   const auto append = [&](float value) {
     signature.at(filled++) = static_cast<uint8_t>(std::clamp(value + 0.5F, 0.0F, 255.0F));
   };
   for (const float value : hole_features(sketch)) append(value);
-  std::array<Eigen::ArrayXXf, kViews> spectra;
-  for (int view = 0; view < kViews; ++view) {
+  std::array<Eigen::ArrayXXf, kSigned> spectra;
+  for (int view = 0; view < kSigned; ++view) {
     const SignaturePart& part = kShares[view];
     spectra[view] = spectra_of(figure.views[view], part);
     // Round a whole loop, as much lies ahead as behind.
@@ -102,7 +103,7 @@ inline Signature signature_of(const Sketch& sketch) {
       append(part.mean_gain * (spectra[view](0, column) - part.level));
   }
   for (int harmonic = 1; harmonic < kShares[kInner].harmonics; ++harmonic) {
-    for (int view = 0; view < kViews; ++view) {
+    for (int view = 0; view < kSigned; ++view) {
       if (harmonic >= kShares[view].harmonics) continue;
       const float gain =
           kShares[view].gain * std::pow(static_cast<float>(harmonic), -kShares[view].decay);

@@ -6,28 +6,21 @@
 #include <cstdint>
 #include <utility>
 
-#include "ordered/cyclic_alignment.hpp"
-#include "ordered/heights.hpp"
-#include "ordered/inner_distance.hpp"
 #include "ordered/interior.hpp"
-#include "ordered/morphology.hpp"
-#include "ordered/sketch.hpp"
+#include "ordered/views.hpp"
 #include "recognition/correntropy.hpp"
 
 namespace shapefit {
 
+/// Each view's cost, and then three more.
 enum Measure : uint8_t {
   kOutline,
   kInner,
-  kClosed,
-  kHull,
-  kCore,  // the costs of these views
-  kCorrentropy,
+  kCorrentropy = kViews,
   kHoles,  // the share of the holes' edges that has no counterpart
   kParts,  // a cost that owes nothing to the bridges between parts, if both have several
   kMeasures
 };
-inline constexpr int kViews = kCorrentropy;
 using Measures = std::array<float, kMeasures>;
 
 struct Figure {
@@ -40,26 +33,17 @@ struct Figure {
 
   /// `wanted` has a bit for each measure.
   Figure(const Sketch& sketch, unsigned wanted) {
-    const auto wants = [&](Measure measure) { return (wanted >> measure & 1) != 0; };
-    const auto by_heights = [](const Loop& loop) { return View(loop, heights_of(loop)); };
+    const auto wants = [&](int measure) { return (wanted >> measure & 1) != 0; };
     const Loop plain = every(sketch.loop, 4);
     rank = {lengths(rolled(plain, 1) - plain).sum(), sketch.checksum};
-    if (wants(kOutline)) views[kOutline] = by_heights(every(sketch.loop, 3));
-    if (wants(kInner)) views[kInner] = View(plain, inner_contexts(plain, sketch.solid));
+    Subject subject(sketch);
+    for (int view = 0; view < kViews; ++view) {
+      if (wants(view)) views[view] = kViewKinds[view].of(subject);
+    }
     if (wants(kHoles) && sketch.holes.rows() > 0)
       holes = Interior(every(sketch.loop, 6), sketch.holes);
-    const bool scattered = wants(kParts) && sketch.edges.rows() > 0;
-    if (!wants(kClosed) && !wants(kHull) && !wants(kCore) && !scattered) return;
-    const Loop fine = every(sketch.loop, 2);
-    const TouchingBalls balls(fine);
-    const float thin = sketch.solid ? 0.25F * balls.inside.maxCoeff() : 0;
-    if (wants(kClosed))
-      views[kClosed] = by_heights(resampled(touched(fine, balls.outside, 0.15F), 64));
-    if (wants(kHull)) views[kHull] = by_heights(resampled(touched(fine, balls.outside, 2), 64));
-    if (wants(kCore))
-      views[kCore] =
-          by_heights(resampled(whitened(resampled(touched(fine, balls.inside, thin), 192)), 64));
-    if (scattered) parts = Interior(points_round(convex_hull(sketch.loop), 64), sketch.edges);
+    if (wants(kParts) && sketch.edges.rows() > 0)
+      parts = Interior(points_round(convex_hull(sketch.loop), 64), sketch.edges);
   }
 };
 
@@ -83,7 +67,7 @@ class FigureMatcher {
       if ((wanted >> view & 1) == 0) continue;
       const bool fitted = view == kInner && (wanted >> kCorrentropy & 1) != 0;
       const auto alignments =
-          aligner_.align(first.views[view], second.views[view], steps_of(view), fitted);
+          aligner_.align(first.views[view], second.views[view], kViewKinds[view].steps, fitted);
       for (int side = 0; side < 2; ++side) {
         measures[side][view] = alignments[side].cost;
         if (fitted)
@@ -125,7 +109,7 @@ class FigureMatcher {
     consider(query.holes.rim, other.holes.rim, kHeightSteps, 0.1F);
     consider(query.parts.rim, other.parts.rim, kHeightSteps, 0);
     for (const int view : {kOutline, kInner})
-      consider(query.views[view], other.views[view], steps_of(view), 0);
+      consider(query.views[view], other.views[view], kViewKinds[view].steps, 0);
     return best;
   }
 
@@ -133,12 +117,8 @@ class FigureMatcher {
   static constexpr float kWidth = 0.1F;
   static constexpr AffineSettings kFullFit{
       .width = 0.7F, .annealing = 0.8F, .annealing_iterations = 10, .iterations = 20};
-  static constexpr StepCosts kHeightSteps{.toll = 30, .cap = 90};
-  static constexpr StepCosts kInnerSteps{.toll = 15, .cap = 75};
   static constexpr AffineSettings kQuickFit{
       .width = 0.7F, .annealing = 0.55F, .annealing_iterations = 3, .iterations = 4};
-
-  static StepCosts steps_of(int view) { return view == kInner ? kInnerSteps : kHeightSteps; }
 
   static FigureFit fit_matches(const View& first, const View& second, const Alignment& alignment,
                                bool mirrored, const AffineSettings& settings) {

@@ -29,7 +29,7 @@ struct WarpSettings {
 class BendingKernel {
  public:
   explicit BendingKernel(const Points<2>& controls)
-      : kernel_(basis_matrix(Basis::kThinPlate2, padded(controls), controls)),
+      : kernel_(basis_matrix(ThinPlate2(), padded(controls), controls)),
         affine_(controls.rows(), 3) {
     affine_ << controls, Eigen::VectorXf::Ones(controls.rows());
     Eigen::Matrix3d gram = affine_.transpose().lazyProduct(affine_).cast<double>();

@@ -1,40 +1,22 @@
 #pragma once
-// The basis functions of warps, as functions of the squared distance s = r^2.
 
 #include <Eigen/Core>
-#include <cstdint>
+#include <array>
+#include <utility>
+#include <variant>
+
+#include "transform/gaussian.hpp"
+#include "transform/thin_plates.hpp"
 
 namespace shapefit {
 
-enum class Basis : uint8_t {
-  kThinPlate2,  // r^2 ln r
-  kThinPlate3,  // -r
-  kGaussian,    // exp(-r^2)
-};
+/// Each has a `value` at the squared distances s = r^2, and a `slope`: its gradient at an offset d
+/// from its centre is that times d. src/transform/kinds.ts names them by their places here.
+using Basis = std::variant<ThinPlate2, ThinPlate3, Gaussian>;
 
-/// Replaces each squared distance by the basis function's value.
-template <class Array>
-void evaluate_basis(Basis basis, Array&& s) {
-  using Scalar = typename std::remove_cvref_t<Array>::Scalar;
-  switch (basis) {
-    case Basis::kThinPlate2:
-      s = Scalar(0.5) * s * s.max(Scalar(1e-30)).log();
-      break;
-    case Basis::kThinPlate3:
-      s = -s.sqrt();
-      break;
-    case Basis::kGaussian:
-      s = (-s.min(Scalar(60))).exp();
-      break;
-  }
-}
-
-/// The basis function's gradient at an offset d from its centre is this slope times d.
-inline Eigen::ArrayXd basis_slope(Basis basis, const Eigen::ArrayXd& s) {
-  if (basis == Basis::kThinPlate2) return s.max(1e-30).log() + 1;
-  if (basis == Basis::kThinPlate3) return -s.max(1e-30).rsqrt();
-  return -2 * (-s.min(60)).exp();
-}
+inline constexpr auto kBases = []<size_t... Place>(std::index_sequence<Place...>) {
+  return std::array{Basis(std::in_place_index<Place>)...};
+}(std::make_index_sequence<std::variant_size_v<Basis>>());
 
 /// The function of control j at point i, in row i and column j.
 template <class Rows>
@@ -43,13 +25,14 @@ Eigen::Matrix<typename Rows::Scalar, Eigen::Dynamic, Eigen::Dynamic> basis_matri
   Eigen::Matrix<typename Rows::Scalar, Eigen::Dynamic, Eigen::Dynamic> values(points.rows(),
                                                                               controls.rows());
   for (int control = 0; control < controls.rows(); ++control) {
+    const auto along = [&](int axis) {
+      return (points.col(axis).array() - controls(control, axis)).square();
+    };
     auto squared = values.col(control).array();
-    squared = (points.col(0).array() - controls(control, 0)).square();
-    for (int axis = 1; axis < points.cols(); ++axis) {
-      squared += (points.col(axis).array() - controls(control, axis)).square();
-    }
+    squared = along(0) + along(1);
+    for (int axis = 2; axis < points.cols(); ++axis) squared += along(axis);
   }
-  evaluate_basis(basis, values.array());
+  std::visit([&](auto function) { values = function.value(values.array()); }, basis);
   return values;
 }
 

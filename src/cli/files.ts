@@ -14,10 +14,11 @@ import {
 } from '../index.js';
 import { openSource, readPointsOrShape } from '../io/read-file.js';
 import { loadSharp } from '../io/sharp.js';
-import { bytesOf, inFile } from '../io/source.js';
+import { bytesOf } from '../io/source.js';
 import { checkOutput, replaceFile } from '../io/write-file.js';
 import { pointsAs } from '../io/write-points.js';
 import type { Picture } from '../raster/picture.js';
+import { inFile } from '../support/in-file.js';
 import { Task } from '../support/task.js';
 import { withProgress } from './progress.js';
 import { note } from './terminal.js';

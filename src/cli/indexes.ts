@@ -2,7 +2,7 @@
 import { open, stat } from 'node:fs/promises';
 import { type IndexOptions, type Shape, ShapeIndex } from '../index.js';
 import { INDEX_START } from '../io/registry.js';
-import { inFile } from '../io/source.js';
+import { inFile } from '../support/in-file.js';
 import type { Files } from './files.js';
 import { withProgress } from './progress.js';
 

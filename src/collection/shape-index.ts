@@ -1,12 +1,12 @@
 // A collection of named shapes that can be searched, in memory or in one file.
 import { Shape, type ShapeLike } from '../geometry/shape.js';
-import { inFile } from '../io/source.js';
 import { Crew } from '../native/crew.js';
 import { withBatch } from '../recognition/all-pairs.js';
 import { type MatchOptions, matcherFor } from '../recognition/methods.js';
 import { readSettings } from '../recognition/settings.js';
 import { ShapeList } from '../recognition/shape-list.js';
 import { about, expected, ShapefitError } from '../support/errors.js';
+import { inFile } from '../support/in-file.js';
 import { checkLimit, type LimitOptions } from '../support/limits.js';
 import { COUNT, checkOptions, flagOption, numberOption } from '../support/options.js';
 import { Task, type TaskOptions } from '../support/task.js';

@@ -1,9 +1,9 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { inFile } from '../support/in-file.js';
 import { checkLimit } from '../support/limits.js';
 import type { Contents, ListEntry, ReadOptions } from './format.js';
 import { hasKnownExtension } from './registry.js';
-import { inFile } from './source.js';
 
 const CLUTTER = /^(\.|~\$|__MACOSX$|@eaDir$|(readme|licen[cs]e|notice|changelog)([-.]\D*)?\.txt$)/i;
 

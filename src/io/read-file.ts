@@ -2,13 +2,14 @@
 import { joined, type PointSet } from '../geometry/point-set.js';
 import { Shape } from '../geometry/shape.js';
 import { expected, ShapefitError } from '../support/errors.js';
+import { inFile } from '../support/in-file.js';
 import { checkLimit } from '../support/limits.js';
 import { textOption } from '../support/options.js';
 import { Task } from '../support/task.js';
 import type { Contents, Input, Item, ListEntry, Reader, ReadOptions } from './format.js';
 import { itemsInPicture } from './picture-items.js';
 import { readerFor } from './registry.js';
-import { bytesOf, checkSource, inFile, pathOf, type Source } from './source.js';
+import { bytesOf, checkSource, pathOf, type Source } from './source.js';
 
 export async function openSource(
   source: Source,

@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Shape } from '../geometry/shape.js';
 import { ShapefitError } from '../support/errors.js';
+import { inFile } from '../support/in-file.js';
 import { checkLimit } from '../support/limits.js';
 import { callbackOption, textOption } from '../support/options.js';
 import { Task } from '../support/task.js';
 import { isFolder, isStray, listFolder } from './folder.js';
 import type { Contents, ListEntry, ReadOptions } from './format.js';
 import { contentsOf, itemsOf, openSource, shapeOf } from './read-file.js';
-import { inFile, pathOf, type Source } from './source.js';
+import { pathOf, type Source } from './source.js';
 
 /** Errors wait in their place, so that `onSkip` hears of them in the input's order. */
 type Outcome = Shape | ShapefitError;

@@ -3,7 +3,7 @@ import type { BigIntStats } from 'node:fs';
 import { access, chmod, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ShapefitError } from '../support/errors.js';
-import { inFile } from './source.js';
+import { inFile } from '../support/in-file.js';
 
 export type FileContent =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string>;

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { inFile } from '../io/source.js';
 import { cellsOf } from '../recognition/tiling.js';
 import { messageOf, ShapefitError } from '../support/errors.js';
+import { inFile } from '../support/in-file.js';
 import { Dispatch } from './dispatch.js';
 import type { Job } from './job.js';
 import type { Ledger } from './ledgers.js';

@@ -1,7 +1,7 @@
 // A folder that one run has to itself, and that a later run takes over if this one dies.
 import { lstat, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { inFile } from '../io/source.js';
+import { inFile } from '../support/in-file.js';
 
 const claimed = new Set<string>();
 

@@ -1,18 +1,20 @@
 // From the raw measures of cpp/ordered/figure.hpp to distances.
 import { holeShare, isScattered, perimeterOf } from './sketch.js';
 
+/** The views of cpp/ordered/views.hpp, each with its weight in the geometric mean of their costs. */
+const VIEWS = { outline: 0.3, innerDistance: 0.15, closed: 0.2, hull: 0.13, core: 0.22 };
+const WEIGHTS = Object.values(VIEWS);
+
 export const MEASURES = [
-  'outline',
-  'innerDistance',
-  'closed',
-  'hull',
-  'core',
+  ...(Object.keys(VIEWS) as (keyof typeof VIEWS)[]),
   'correntropy',
   'holes',
   'parts',
 ] as const;
 type Measure = (typeof MEASURES)[number];
-const [INNER_DISTANCE, CORRENTROPY, HOLES, PARTS] = [1, 5, 6, 7];
+const [INNER_DISTANCE, CORRENTROPY, HOLES, PARTS] = (
+  ['innerDistance', 'correntropy', 'holes', 'parts'] as const
+).map((name) => MEASURES.indexOf(name));
 
 export interface OrderedScore {
   measures: readonly Measure[];
@@ -49,8 +51,6 @@ export const INNER: OrderedScore = {
     Math.min(wholeCost(measures[first + INNER_DISTANCE], measures, first, a, b), 1),
 };
 
-/** Of the five views' costs in their geometric mean. */
-const WEIGHTS = [0.3, 0.15, 0.2, 0.13, 0.22];
 /** Added to each cost, so that one view in which two shapes agree does not decide alone. */
 const FLOOR = 0.04;
 
@@ -65,14 +65,14 @@ function logarithmOf(measures: Float32Array, first: number, views: readonly numb
 const intricacy = (a: Int16Array, b: Int16Array): number =>
   0.16 * Math.log((perimeterOf(a) * perimeterOf(b)) / 64 + 1e-3);
 
-const VIEWS = [...WEIGHTS.keys()];
+const ALL_VIEWS = [...WEIGHTS.keys()];
 
 export const FUSED: OrderedScore = {
   measures: MEASURES,
   distance(measures, first, a, b) {
     // They differ less where one map aligns them.
     const allowance = intricacy(a, b) + 0.23 * measures[first + CORRENTROPY];
-    const cost = FLOOR * Math.expm1(logarithmOf(measures, first, VIEWS)) * Math.exp(-allowance);
+    const cost = FLOOR * Math.expm1(logarithmOf(measures, first, ALL_VIEWS)) * Math.exp(-allowance);
     return Math.tanh(wholeCost(cost, measures, first, a, b));
   },
 };

@@ -1,22 +1,20 @@
-// The families of transforms, with how freely each is expected to stretch and bend.
+// How freely each family of transforms is expected to stretch and bend.
 import type { Model } from '../native/registration-jobs.js';
-import type { TransformKind } from '../transform/saved.js';
-import { basisOf } from '../transform/warp.js';
+import { isWarp, LINEAR_KINDS, type TransformKind, WARPS } from '../transform/kinds.js';
 
-const MOTIONS = { rigid: 0, similarity: 1, affine: 2, tps: 3, gaussian: 3 };
-
-export const isWarp = (kind: TransformKind): boolean => MOTIONS[kind] === MOTIONS.tps;
-export const onlyTurns = (kind: TransformKind): boolean => MOTIONS[kind] < MOTIONS.affine;
+/** A model that does not bend has no use for these. */
+export const familyOf = (kind: TransformKind): (typeof WARPS)[keyof typeof WARPS] =>
+  WARPS[isWarp(kind) ? kind : 'gaussian'];
 
 export function modelOf(kind: TransformKind, dimension: number, controls = 1): Model {
-  const plate = kind === 'tps';
+  const { basis, widths, bend } = familyOf(kind);
   return {
-    motion: MOTIONS[kind],
-    basis: basisOf(plate ? kind : 'gaussian', dimension),
-    bendWidth: plate ? 1 : 1.8,
+    motion: isWarp(kind) ? LINEAR_KINDS.length : LINEAR_KINDS.indexOf(kind),
+    basis: basis(dimension),
+    bendWidth: widths[0],
     controls,
     stretch: 0.25,
-    bend: plate ? 0.1 : 0.35,
+    bend,
     anchored: false,
   };
 }

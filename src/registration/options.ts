@@ -8,7 +8,8 @@ import {
   numberOption,
 } from '../support/options.js';
 import type { TaskOptions } from '../support/task.js';
-import { checkMatrix, TRANSFORM_KINDS, type TransformKind } from '../transform/saved.js';
+import { isWarp, TRANSFORM_KINDS, type TransformKind, WARPS } from '../transform/kinds.js';
+import { checkMatrix } from '../transform/saved.js';
 import { Transform } from '../transform/transform.js';
 
 export const REGISTRATION_METHODS = [
@@ -68,8 +69,8 @@ export function readRequest(options: RegisterOptions, dimension: number): Reques
     const reason = `shape-context fits affine and tps in 2-D, but got ${kind} in ${dimension}-D`;
     throw new ShapefitError('INVALID_OPTION', reason);
   }
-  if (kind === 'tps' && dimension > 3) {
-    const reason = `tps is for 2-D and 3-D, but the points have ${dimension} coordinates; use gaussian`;
+  if (isWarp(kind) && dimension > WARPS[kind].mostAxes) {
+    const reason = `${kind} is for up to ${WARPS[kind].mostAxes}-D, but the points have ${dimension} coordinates; use gaussian`;
     throw new ShapefitError('INVALID_OPTION', reason);
   }
   const positive = { least: Number.MIN_VALUE, greatest: Number.MAX_VALUE };

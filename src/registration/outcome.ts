@@ -9,7 +9,7 @@ import {
 } from '../geometry/matrix.js';
 import { PointSet } from '../geometry/point-set.js';
 import type { Fit, Start } from '../native/registration-jobs.js';
-import type { TransformKind } from '../transform/saved.js';
+import { isWarp, type TransformKind } from '../transform/kinds.js';
 import { Transform } from '../transform/transform.js';
 import { centred, matrixOf, scaleOf, withScale } from './poses.js';
 import { type Problem, toFrame } from './problem.js';
@@ -36,7 +36,7 @@ function transformOf(problem: Problem, kind: TransformKind, fit: Start): Transfo
   const { dimension, trueScale } = problem;
   const linear: Matrix = matrixOf(kind === 'rigid' ? withScale(fit, trueScale) : fit);
   const [into, back] = [toFrame(problem.moving), invert(toFrame(problem.fixed))];
-  if (kind !== 'tps' && kind !== 'gaussian') {
+  if (!isWarp(kind)) {
     return new Transform({ kind, matrix: compose(back, linear, into) });
   }
   const { controls = new Float64Array(), weights = new Float64Array(), bendWidth = 1 } = fit;

@@ -4,7 +4,7 @@ import { framesOppose, type ShapeLike } from '../geometry/shape.js';
 import { Crew } from '../native/crew.js';
 import type { Start } from '../native/registration-jobs.js';
 import { ShapefitError } from '../support/errors.js';
-import type { TransformKind } from '../transform/saved.js';
+import type { TransformKind } from '../transform/kinds.js';
 import type { Transform } from '../transform/transform.js';
 import { readLandmarks, readSides, type Side } from './inputs.js';
 import { auto } from './methods/auto.js';

@@ -4,7 +4,7 @@ import { BACKGROUNDS } from '../raster/picture.js';
 import { DEFAULT_METHOD, METHODS } from '../recognition/methods.js';
 import { SETTINGS } from '../recognition/settings.js';
 import { REGISTRATION_METHODS } from '../registration/options.js';
-import { TRANSFORM_KINDS } from '../transform/saved.js';
+import { TRANSFORM_KINDS } from '../transform/kinds.js';
 
 const choice = (values: readonly string[], description?: string): TSchema =>
   Type.Enum([...values], { description });

@@ -3,12 +3,8 @@ import type { Matrix } from '../geometry/matrix.js';
 import { PointSet, type Points } from '../geometry/point-set.js';
 import { about, expected, ShapefitError } from '../support/errors.js';
 import { isRecord } from '../support/options.js';
-import type { Warp, WarpKind } from './warp.js';
-
-export const LINEAR_KINDS = ['rigid', 'similarity', 'affine'] as const;
-export type LinearKind = (typeof LINEAR_KINDS)[number];
-export const TRANSFORM_KINDS = [...LINEAR_KINDS, 'tps', 'gaussian'] as const;
-export type TransformKind = (typeof TRANSFORM_KINDS)[number];
+import { isWarp, type LinearKind, TRANSFORM_KINDS, WARPS, type WarpKind } from './kinds.js';
+import type { Warp } from './warp.js';
 
 export type Definition = { kind: LinearKind; matrix: Matrix } | { kind: WarpKind; warp: Warp };
 
@@ -53,7 +49,7 @@ function loadWarp(kind: WarpKind, json: unknown): Warp {
     weights.dimension === dimension &&
     weights.count === controls.count + dimension + 1 &&
     typeof json.inverted === 'boolean' &&
-    (kind === 'gaussian' || dimension <= 3);
+    dimension <= WARPS[kind].mostAxes;
   if (!consistent) throw new ShapefitError('INVALID_ARGUMENT', "the warp's parts do not agree");
   const after = checkMatrix(json.after, before.length);
   const inverted = json.inverted === true;
@@ -72,7 +68,7 @@ export function load(json: unknown): Definition {
     const kind = TRANSFORM_KINDS.find((known) => known === json.kind);
     if (!kind)
       throw expected('INVALID_ARGUMENT', `one of ${TRANSFORM_KINDS.join(', ')}`, json.kind);
-    if (kind === 'tps' || kind === 'gaussian') return { kind, warp: loadWarp(kind, json.warp) };
+    if (isWarp(kind)) return { kind, warp: loadWarp(kind, json.warp) };
     return { kind, matrix: checkMatrix(json.matrix) };
   });
 }

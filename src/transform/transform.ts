@@ -1,15 +1,8 @@
 import { compose, invert, type Matrix, mapPoints } from '../geometry/matrix.js';
 import { allModerate, PointSet, type Points } from '../geometry/point-set.js';
 import { expected, ShapefitError } from '../support/errors.js';
-import {
-  checkMatrix,
-  type Definition,
-  FORMAT,
-  load,
-  save,
-  type TransformKind,
-  VERSION,
-} from './saved.js';
+import type { TransformKind } from './kinds.js';
+import { checkMatrix, type Definition, FORMAT, load, save, VERSION } from './saved.js';
 import { applyWarp, type Warp } from './warp.js';
 
 /** A map between two sets of coordinates, in their own units. */

@@ -1,8 +1,7 @@
 import { type Matrix, mapPoints } from '../geometry/matrix.js';
 import { PointSet } from '../geometry/point-set.js';
 import { callNative } from '../native/crew.js';
-
-export type WarpKind = 'tps' | 'gaussian';
+import { WARPS, type WarpKind } from './kinds.js';
 
 /** x → after · bend(before · x), where bend(u) = u + [φ(|u − controls|), u, 1] · weights. */
 export interface Warp {
@@ -15,15 +14,10 @@ export interface Warp {
   inverted: boolean;
 }
 
-/** The addon's number for φ: r² ln r, −r or exp(−r²). */
-export function basisOf(kind: WarpKind, dimension: number): number {
-  return kind === 'gaussian' ? 2 : dimension - 2;
-}
-
 export function applyWarp(kind: WarpKind, warp: Warp, points: PointSet): PointSet {
   const { dimension } = points;
   const bent = callNative('applyWarp', {
-    basis: basisOf(kind, dimension),
+    basis: WARPS[kind].basis(dimension),
     dimension,
     controls: warp.controls,
     weights: warp.weights,

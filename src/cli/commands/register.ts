@@ -12,7 +12,7 @@ import { POINT_EXTENSIONS } from '../../io/write-points.js';
 import { drawableRings } from '../../plot/panel.js';
 import { type Plotted, plotRegistration } from '../../plot/registration.js';
 import { REGISTRATION_METHODS } from '../../registration/options.js';
-import { TRANSFORM_KINDS } from '../../transform/saved.js';
+import { TRANSFORM_KINDS } from '../../transform/kinds.js';
 import { type FileFlags, Files } from '../files.js';
 import { fileFlag, parseNumberFlag, plotFlag, withPointFlags } from '../flags.js';
 import { withProgress } from '../progress.js';

@@ -1,7 +1,6 @@
 // What the local methods share: where they start, and the samples that suit each kernel width.
 import type { Start } from '../../native/registration-jobs.js';
-import type { TransformKind } from '../../transform/saved.js';
-import { isWarp } from '../models.js';
+import { isWarp, type TransformKind } from '../../transform/kinds.js';
 import { searchPoses } from '../pose-search.js';
 import { scaleOf } from '../poses.js';
 import type { Pair, Problem } from '../problem.js';

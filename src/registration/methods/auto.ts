@@ -1,8 +1,8 @@
 // Whatever gives the best answer: flat kernels for poses and surfaces, and EM for paired points.
 import type { Fit, Model, Start } from '../../native/registration-jobs.js';
-import type { TransformKind } from '../../transform/saved.js';
+import { isWarp, type TransformKind } from '../../transform/kinds.js';
 import { isSharp, UNMATCHED } from '../contest.js';
-import { isWarp, modelOf } from '../models.js';
+import { familyOf, modelOf } from '../models.js';
 import { type Outcome, outcomeOf } from '../outcome.js';
 import {
   alignFully,
@@ -23,13 +23,11 @@ const MOST_CONTROLS = 400;
 
 /** The asked-for family, about a fit that is already close. `bend` is how far it may stray. */
 function finalModel(kind: TransformKind, dimension: number, controls: number, bend: number): Model {
-  const model = modelOf(kind, dimension, controls);
-  // The search's Gaussian is wide, for smoothness. A narrower one adds the detail.
   return {
-    ...model,
+    ...modelOf(kind, dimension, controls),
     bend,
     anchored: true,
-    bendWidth: model.bendWidth / (kind === 'gaussian' ? 2 : 1),
+    bendWidth: familyOf(kind).widths[1],
   };
 }
 

@@ -1,15 +1,15 @@
 // The coherent point drift family: one run of EM, on ever finer samples.
 import type { Fit, Start } from '../../native/registration-jobs.js';
-import type { TransformKind } from '../../transform/saved.js';
+import type { TransformKind } from '../../transform/kinds.js';
 import { UNMATCHED } from '../contest.js';
-import { modelOf } from '../models.js';
+import { familyOf, modelOf } from '../models.js';
 import { type Outcome, outcomeOf } from '../outcome.js';
 import type { Problem } from '../problem.js';
 import { levels, localStart } from './annealing.js';
 
 export async function em(problem: Problem, kind: TransformKind, initial?: Start): Promise<Outcome> {
   const { dimension } = problem;
-  const fineControls = kind === 'tps' ? 200 : 32 * dimension;
+  const fineControls = familyOf(kind).controls(dimension);
   let fit = (await localStart(problem, kind, initial)) as Fit;
   for await (const { pair, last, thinned } of levels(problem, fit, 6400)) {
     const { spacing } = pair[1];

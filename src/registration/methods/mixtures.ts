@@ -1,7 +1,7 @@
 // Jian and Vemuri's registration: L-BFGS on the distance between two mixtures, at falling widths.
 import type { Fit, Start } from '../../native/registration-jobs.js';
-import type { TransformKind } from '../../transform/saved.js';
-import { isWarp, modelOf } from '../models.js';
+import { isWarp, type TransformKind } from '../../transform/kinds.js';
+import { modelOf } from '../models.js';
 import { type Outcome, outcomeOf } from '../outcome.js';
 import type { Problem } from '../problem.js';
 import { levels, localStart } from './annealing.js';

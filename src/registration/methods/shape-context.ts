@@ -8,7 +8,7 @@ import { Block } from '../../recognition/matcher.js';
 import { type Prepared, prepare } from '../../recognition/prepared.js';
 import { readSettings } from '../../recognition/settings.js';
 import { ShapefitError } from '../../support/errors.js';
-import type { TransformKind } from '../../transform/saved.js';
+import type { TransformKind } from '../../transform/kinds.js';
 import type { Side } from '../inputs.js';
 import type { Outcome } from '../outcome.js';
 import { betweenFrames, matrixOf, scaleOf, startFrom } from '../poses.js';
