@@ -64,7 +64,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   define("fitPairs", on_pool(fit_pairs));
   define("describeFigures", on_pool(describe_figures));
   define("measureFigures", on_pool(measure_figures));
-  define("fitFigures", on_pool(fit_figures));
+  define("compareFigures", on_pool(compare_figures));
   define("signSketches", on_pool(sign_sketches));
   define("holdSignatures", at_once(hold_signatures));
   define("shortlistSignatures", on_pool(shortlist_signatures));

@@ -13,7 +13,7 @@ Job fit_pairs(const Arguments& arguments);
 
 Job describe_figures(const Arguments& arguments);
 Job measure_figures(const Arguments& arguments);
-Job fit_figures(const Arguments& arguments);
+Job compare_figures(const Arguments& arguments);
 Job sign_sketches(const Arguments& arguments);
 
 Reply hold_signatures(const Arguments& arguments);

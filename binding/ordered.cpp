@@ -31,48 +31,71 @@ class Sketches {
     });
   }
 
+  [[nodiscard]] std::vector<Figure> figures(const Crew& crew, unsigned wanted) const {
+    std::vector<Figure> figures(count());
+    for_each(crew, [&](int at, const Sketch& sketch) { figures[at] = Figure(sketch, wanted); });
+    return figures;
+  }
+
  private:
   std::vector<int16_t> values_;
 };
 
+unsigned read_wanted(const Arguments& arguments) {
+  return arguments.number("measures", 1, (1 << kMeasures) - 1);
+}
+
+FigureMatcher& matcher() {
+  thread_local FigureMatcher own;  // its working memory is costly to clear
+  return own;
+}
+
+std::vector<float> measure(const Crew& crew, std::span<const Figure> queries,
+                           std::span<const Figure> templates, unsigned wanted) {
+  std::vector<float> measures;
+  measures.reserve(queries.size() * templates.size() * 2 * kMeasures);
+  for (const Figure& query : queries) {
+    for (const Figure& other : templates) {
+      crew.throw_if_cancelled();
+      for (const Measures& side : matcher().measure(query, other, wanted))
+        measures.insert(measures.end(), side.begin(), side.end());
+    }
+  }
+  return measures;
+}
+
 }  // namespace
 
 Job describe_figures(const Arguments& arguments) {
-  const unsigned wanted = arguments.number("measures", 1, (1 << kMeasures) - 1);
-  return [wanted, sketches = Sketches(arguments)](const Crew& crew) -> Reply {
-    const auto batch =
-        std::make_shared<Figures>(Figures{wanted, 0, std::vector<Figure>(sketches.count())});
-    sketches.for_each(
-        crew, [&](int at, const Sketch& sketch) { batch->shapes[at] = Figure(sketch, wanted); });
-    return {{"shapes", Held{batch}}};
+  return [wanted = read_wanted(arguments),
+          sketches = Sketches(arguments)](const Crew& crew) -> Reply {
+    return {{"shapes",
+             Held{std::make_shared<Figures>(Figures{wanted, 0, sketches.figures(crew, wanted)})}}};
   };
 }
 
 Job measure_figures(const Arguments& arguments) {
   return [block = FigureBlock(arguments)](const Crew& crew) -> Reply {
-    thread_local FigureMatcher matcher;  // its working memory is costly to clear
-    std::vector<float> measures;
-    measures.reserve(block.size() * 2 * kMeasures);
-    for (const Figure& query : block.queries) {
-      for (const Figure& other : block.templates) {
-        crew.throw_if_cancelled();
-        for (const Measures& side : matcher.measure(query, other, block.layout()))
-          measures.insert(measures.end(), side.begin(), side.end());
-      }
-    }
-    return {{"measures", std::move(measures)}};
+    return {{"measures", measure(crew, block.queries, block.templates, block.layout())}};
   };
 }
 
-Job fit_figures(const Arguments& arguments) {
-  const FigureBlock block(arguments);
-  require(block.size() == 1, "one pair");
-  return [block, mirrored = arguments.flag("mirrored")](const Crew& /*crew*/) -> Reply {
-    const FigureFit fit = FigureMatcher().fit(block.queries[0], block.templates[0], mirrored);
-    return {{"from", interleave(fit.from)},
-            {"to", interleave(fit.to)},
-            {"weights", interleave(fit.weights)},
-            {"affine", interleave(fit.affine)}};
+/// In one job, since each trip to the pool takes as long as measuring the pair.
+Job compare_figures(const Arguments& arguments) {
+  Sketches sketches(arguments);
+  require(sketches.count() == 2, "two sketches");
+  return [wanted = read_wanted(arguments),
+          sketches = std::move(sketches)](const Crew& crew) -> Reply {
+    const std::vector<Figure> pair = sketches.figures(crew, wanted);
+    Replies fits;
+    for (const FigureFit& fit : matcher().fit(pair[0], pair[1])) {
+      fits.items.push_back({{"from", interleave(fit.from)},
+                            {"to", interleave(fit.to)},
+                            {"weights", interleave(fit.weights)},
+                            {"affine", interleave(fit.affine)}});
+    }
+    return {{"measures", measure(crew, std::span(pair).first(1), std::span(pair).last(1), wanted)},
+            {"fits", std::move(fits)}};
   };
 }
 

@@ -78,9 +78,13 @@ Job nearest_points(const Arguments& arguments) {
     std::vector<int> nearest(order.size());
     crew.for_each_run(queries.count(), 4096, [&](int first, int last) {
       with_axes(axes, [&](auto fixed) {
-        for (int row = first, found = -1; row < last; ++row) {
-          found = set->cloud.nearest<fixed>(queries.point<fixed>(row), reach * reach, found).index;
-          nearest[order[row]] = found < 0 ? -1 : set->sources[found];
+        PerAxis<fixed, Floats> block;
+        for (int row = first, hint = -1; row < last; row += kFloatLanes) {
+          for (int axis = 0; axis < axes; ++axis) block[axis] = load(&queries.padded()(row, axis));
+          const Ints found = set->cloud.nearest<fixed>(block, reach * reach, hint);
+          hint = found[kFloatLanes - 1];
+          for (int lane = 0; lane < std::min(kFloatLanes, last - row); ++lane)
+            nearest[order[row + lane]] = found[lane] < 0 ? -1 : set->sources[found[lane]];
         }
       });
     });

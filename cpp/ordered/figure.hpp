@@ -93,18 +93,20 @@ class FigureMatcher {
     return measures;
   }
 
-  /// By the view whose matches one affine map explains best. Holes come first, where both have
-  /// some.
-  FigureFit fit(const Figure& query, const Figure& other, bool mirrored) {
-    FigureFit best;
-    float most = -1;
+  /// For the query as it is, and mirrored: by the view whose matches one affine map explains best.
+  /// Holes come first, where both have some.
+  std::array<FigureFit, 2> fit(const Figure& query, const Figure& other) {
+    std::array<FigureFit, 2> best;
+    std::array<float, 2> most{-1, -1};
     const auto consider = [&](const View& from, const View& to, StepCosts steps, float preference) {
       if (from.size() == 0 || to.size() == 0) return;
-      const Alignment alignment = aligner_.align(from, to, steps, true)[mirrored ? 1 : 0];
-      FigureFit fit = fit_matches(from, to, alignment, mirrored, kFullFit);
-      if (fit.weights.mean() + preference <= most) return;
-      most = fit.weights.mean() + preference;
-      best = std::move(fit);
+      const auto alignments = aligner_.align(from, to, steps, true);
+      for (int side = 0; side < 2; ++side) {
+        FigureFit fit = fit_matches(from, to, alignments[side], side == 1, kFullFit);
+        if (fit.weights.mean() + preference <= most[side]) continue;
+        most[side] = fit.weights.mean() + preference;
+        best[side] = std::move(fit);
+      }
     };
     consider(query.holes.rim, other.holes.rim, kHeightSteps, 0.1F);
     consider(query.parts.rim, other.parts.rim, kHeightSteps, 0);

@@ -26,6 +26,8 @@ export interface Boundary {
 
 /** Beyond the longest so many, rings are too short to get a sample of their own. */
 const MAX_RINGS = 128;
+/** With more vertices than this at one radius, a ring is a circle, and any of them will do. */
+const MOST_STARTS = 4096;
 
 /** Longitudes that jump at 180° are carried on past it. */
 function unwrapped({ rings, frame }: Shape): PointSet[] {
@@ -70,14 +72,17 @@ function liesInside(inner: Path, outer: Path): boolean {
  */
 export function startOfRing(path: Path, [cx, cy]: number[]): number {
   const radius = (points: Float64Array, at: number): number =>
-    (points[at] - cx) ** 2 + (points[at + 1] - cy) ** 2;
+    (points[at] - cx) * (points[at] - cx) + (points[at + 1] - cy) * (points[at + 1] - cy);
   const { vertices, distances, length } = path;
   let farthest = 0;
   for (let at = 0; at < vertices.length; at += 2)
     farthest = Math.max(farthest, radius(vertices, at));
+
   let best = { start: 0, ahead: -1 };
-  for (let at = 0; at < vertices.length; at += 2) {
+  const stride = 2 * Math.ceil(vertices.length / 2 / MOST_STARTS);
+  for (let at = 0, tried = 0; at < vertices.length; at += tried > MOST_STARTS ? stride : 2) {
     if (radius(vertices, at) < farthest * (1 - 1e-6)) continue;
+    tried++;
     const start = distances[at / 2];
     let ahead = 1e3 * radius(vertices, at);
     for (const share of [0.013, 0.071, 0.193, 0.377]) {

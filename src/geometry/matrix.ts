@@ -44,16 +44,37 @@ export function invert(map: Matrix): Matrix {
   return rows.map((row) => row.slice(size));
 }
 
+function mapPlane([[a, b, x], [c, d, y]]: Matrix, from: Float64Array, to: Float64Array): void {
+  for (let at = 0; at < from.length; at += 2) {
+    to[at] = x + a * from[at] + b * from[at + 1];
+    to[at + 1] = y + c * from[at] + d * from[at + 1];
+  }
+}
+
+function mapSpace(
+  [[a, b, c, x], [d, e, f, y], [g, h, i, z]]: Matrix,
+  from: Float64Array,
+  to: Float64Array,
+): void {
+  for (let at = 0; at < from.length; at += 3) {
+    to[at] = x + a * from[at] + b * from[at + 1] + c * from[at + 2];
+    to[at + 1] = y + d * from[at] + e * from[at + 1] + f * from[at + 2];
+    to[at + 2] = z + g * from[at] + h * from[at + 1] + i * from[at + 2];
+  }
+}
+
+function mapAny(map: Matrix, from: Float64Array, to: Float64Array): void {
+  const dimension = map.length - 1;
+  for (let at = 0; at < from.length; at++) {
+    const axis = at % dimension;
+    to[at] = map[axis][dimension];
+    for (let k = 0; k < dimension; k++) to[at] += map[axis][k] * from[at - axis + k];
+  }
+}
+
 export function mapPoints(map: Matrix, { data, dimension }: PointSet): PointSet {
   const mapped = new Float64Array(data.length);
-  for (let axis = 0; axis < dimension; axis++) {
-    const row = Float64Array.from(map[axis]);
-    for (let at = 0; at < data.length; at += dimension) {
-      let value = row[dimension];
-      for (let k = 0; k < dimension; k++) value += row[k] * data[at + k];
-      mapped[at + axis] = value;
-    }
-  }
+  (dimension === 2 ? mapPlane : dimension === 3 ? mapSpace : mapAny)(map, data, mapped);
   return new PointSet(dimension, mapped);
 }
 

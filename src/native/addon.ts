@@ -44,9 +44,10 @@ export interface Jobs extends RegistrationJobs, CollectionJobs {
   describeFigures: [{ sketches: Int16Array; measures: number }, { shapes: Handle }];
   /** For each pair: every measure as the shapes are, and again with one mirrored. */
   measureFigures: [PairBlock, { measures: Float32Array }];
-  fitFigures: [
-    PairBlock & { mirrored: boolean },
-    Record<'from' | 'to' | 'weights' | 'affine', Float32Array>,
+  /** Both of those for one pair, and its fit each way. */
+  compareFigures: [
+    Jobs['describeFigures'][0],
+    { measures: Float32Array; fits: Record<'from' | 'to' | 'weights' | 'affine', Float32Array>[] },
   ];
 }
 

@@ -7,12 +7,9 @@ import { ShapefitError } from '../support/errors.js';
 import { PACKAGE } from '../support/package.js';
 import type { Job } from './job.js';
 import { type Answer, KEPT_SECONDS, keysOf, PREFIX, QUEUE, type Scores } from './protocol.js';
-import { type Link, unavailable, workerVersions } from './redis.js';
+import { type Link, sweep, unavailable, workerVersions } from './redis.js';
 
 const MOST_SENDS = 10;
-/** BullMQ's own keys go too, if no other job has a tile waiting or in hand. */
-const SWEEP = `if redis.call('EXISTS', KEYS[1], KEYS[2]) == 0 then redis.call('UNLINK', unpack(KEYS)) end`;
-const QUEUE_KEYS = ['wait', 'active', 'meta', 'id', 'events', 'marker'];
 
 export class Dispatch {
   readonly #link: Link;
@@ -117,7 +114,7 @@ export class Dispatch {
       if (!(await this.#inHand()).some((id) => id.startsWith(this.#name))) break;
       await setTimeout(10);
     }
-    await redis.eval(SWEEP, QUEUE_KEYS.length, ...QUEUE_KEYS.map(this.#queue.toKey));
+    await sweep(redis);
   }
 
   #inHand(): Promise<string[]> {

@@ -2,7 +2,7 @@
 import type * as Bull from 'bullmq';
 import type { Redis } from 'ioredis';
 import { messageOf, ShapefitError } from '../support/errors.js';
-import { WORKER_NAME } from './protocol.js';
+import { PREFIX, QUEUE, WORKER_NAME } from './protocol.js';
 
 export interface Link {
   bull: typeof Bull;
@@ -25,7 +25,8 @@ export const unavailable = (reason: string, cause?: unknown): ShapefitError =>
 /** The message leaves the URL out, since it may hold a password. */
 export function addressOf(queue: unknown): string {
   const url = typeof queue === 'string' && URL.canParse(queue) ? new URL(queue) : undefined;
-  if (url?.host && /^rediss?:$/.test(url.protocol)) return url.host;
+  if (url?.host && /^rediss?:(\/\d*)?$/.test(url.protocol + url.pathname))
+    return url.host + url.pathname;
   throw new ShapefitError('INVALID_OPTION', 'expected queue to be a URL such as redis://host:6379');
 }
 
@@ -56,10 +57,11 @@ export async function connect({ queue, patience, name, onNotice }: LinkOptions):
   });
   try {
     await redis.connect();
+    if (redis.options.db) await redis.select(redis.options.db); // ioredis carries on without it
   } catch (cause) {
     redis.disconnect();
     throw unavailable(
-      `Redis did not answer at ${address} (${messageOf(failure ?? cause) || 'refused'})`,
+      `Redis ${(failure as Error | undefined)?.name === 'ReplyError' ? 'refused' : 'did not answer'} at ${address} (${messageOf(failure ?? cause) || 'refused'})`,
       failure,
     );
   }
@@ -82,4 +84,16 @@ export async function workerVersions(redis: Redis): Promise<string[] | undefined
   if (list === undefined) return undefined;
   const named = new RegExp(` name=${WORKER_NAME}(\\S+) .* db=${redis.options.db} `, 'g');
   return Array.from(String(list).matchAll(named), ([, version]) => version);
+}
+
+const SWEEP = `if redis.call('EXISTS', KEYS[1], KEYS[2]) == 0 then redis.call('UNLINK', unpack(KEYS)) end`;
+const QUEUE_KEYS = ['wait', 'active', 'meta', 'id', 'events', 'marker'];
+
+/** Removes BullMQ's own keys, if no job has a tile waiting or in hand. */
+export function sweep(redis: Redis): Promise<unknown> {
+  return redis.eval(
+    SWEEP,
+    QUEUE_KEYS.length,
+    ...QUEUE_KEYS.map((key) => `${PREFIX}:${QUEUE}:${key}`),
+  );
 }

@@ -94,6 +94,7 @@ export async function* runJob<Kind extends Ledger>(
       keep && ledger?.save(),
     ]);
     await ledger?.close();
+    if (keep) onNotice?.(`progress is kept in ${workspace?.path}; the same call again resumes`);
     await workspace?.leave(keep);
   }
 }

@@ -19,7 +19,7 @@ import {
   type ShapeBlock,
   WORKER_NAME,
 } from './protocol.js';
-import { connect } from './redis.js';
+import { connect, sweep } from './redis.js';
 
 export interface WorkerOptions {
   /** Such as redis://host:6379. There is no default. */
@@ -92,6 +92,13 @@ export async function startWorker(options: WorkerOptions): Promise<QueueWorker> 
     lockDuration: 6000,
     runRetryDelay: 500,
     drainDelay: 1,
+  });
+  worker.on('completed', async ({ data }) => {
+    // A job that was given up while this tile was in hand could not clear up after itself.
+    await redis
+      .exists(keysOf(data.job).blocks)
+      .then((live) => live || sweep(redis))
+      .catch(() => {});
   });
   worker.on('error', (error) => {
     if (redis.status === 'ready' && !('syscall' in error)) onNotice?.(error.message);

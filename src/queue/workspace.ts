@@ -27,8 +27,13 @@ export class Workspace {
         const workspace = new Workspace(resolve(`${base}-${slot}`));
         if (claimed.has(workspace.path)) continue;
         claimed.add(workspace.path);
-        if (await workspace.#take()) return workspace;
-        claimed.delete(workspace.path);
+        let taken = false;
+        try {
+          taken = await workspace.#take();
+        } finally {
+          if (!taken) claimed.delete(workspace.path);
+        }
+        if (taken) return workspace;
       }
     });
   }

@@ -35,14 +35,16 @@ export function* chooseLevel(field: Field, noise: number): Steps<void> {
     for (let at = start, end = start + width; at < end; ) {
       const value = values[at];
       const from = at;
-      at = runs.end(at, end);
+      at = runs.skip(at, end);
       all[value] += at - from;
-      if (value === 0 || value === 255 || at - from < 3) continue;
-      for (let inner = from + 1; inner < at - 1; inner++) {
-        if (values[inner - stride] === value && values[inner + stride] === value) flat[value]++;
+      for (let inner = from; inner < at && value !== 0 && value !== 255; inner++) {
+        const sides = (values[inner - 1] ^ value) | (values[inner + 1] ^ value);
+        if (!(sides | (values[inner - stride] ^ value) | (values[inner + stride] ^ value)))
+          flat[value]++;
       }
     }
   });
+
   const [background, object] = classMeans(all);
   let level = (background + object) / 2;
   const objectArea = all.reduce((sum, count, value) => (value > level ? sum + count : sum), 0);

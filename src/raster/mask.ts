@@ -5,6 +5,7 @@ import type { Steps } from '../support/task.js';
 import { Field } from './field.js';
 import { chooseLevel } from './level.js';
 import { pictureField } from './picture.js';
+import { eachRun, fillRun } from './runs.js';
 
 /** One value a pixel, row by row, or four as in a canvas's ImageData. */
 export interface Mask {
@@ -29,38 +30,34 @@ function channelsOf(mask: Mask): number {
 
 export function* maskField(mask: Mask): Steps<Field> {
   const channels = channelsOf(mask);
-  const { width, height, data } = mask;
-  if (channels === 4) {
-    return yield* pictureField({
-      width,
-      height,
-      channels,
-      data: Array.isArray(data) ? new Float64Array(data) : data,
-    });
-  }
+  const { width, height } = mask;
+  const data = Array.isArray(mask.data) ? Float64Array.from(mask.data, Number) : mask.data;
+  const picture = { width, height, channels, data };
+  if (channels === 4) return yield* pictureField(picture);
 
+  const field = new Field(width, height);
   let [least, greatest, whole] = [0, 0, true];
   let [between, flat] = [0, 0];
-  for (let at = 0; at < data.length; at++) {
-    const value = Number(data[at]);
-    if (!Number.isFinite(value)) throw expected('INVALID_ARGUMENT', 'finite mask values', data[at]);
-    least = Math.min(least, value);
-    greatest = Math.max(greatest, value);
-    whole &&= Number.isInteger(value);
-    if (value <= 0 || value >= 255) continue;
-    between++;
-    if (value === data[at - 1] && value === data[at - width]) flat++;
-  }
+  yield* eachRun(picture, field, (pixel, start, end) => {
+    const value = Number(data[pixel]);
+    if (!Number.isFinite(value))
+      throw expected('INVALID_ARGUMENT', 'finite mask values', mask.data[pixel]);
+    if (value < least) least = value;
+    if (value > greatest) greatest = value;
+    if (whole && !Number.isInteger(value)) whole = false;
+    for (let at = pixel; whole && value > 0 && value < 255 && at < pixel + end - start; at++) {
+      between++;
+      if (value === data[at - 1] && value === data[at - width]) flat++;
+    }
+  });
   // Fractions are coverage, and so are bytes with a fringe below 255. Other whole numbers are labels.
   const soft = !whole || (greatest === 255 && flat < between / 3);
   const scores = !whole && least < -0.1 * Math.min(greatest, 1); // such as logits, which turn at 0
-  const field = new Field(width, height);
-  yield* field.eachRow((y, start) => {
-    for (let x = 0; x < width; x++) {
-      const value = Number(data[y * width + x]);
-      if (scores) field.values[start + x] = (value > 0 ? 128 : 127.9) + 127 * Math.tanh(value / 4);
-      else if (value > 0) field.values[start + x] = soft ? (value * 255) / greatest : 255;
-    }
+  yield* eachRun(picture, field, (pixel, start, end) => {
+    const value = Number(data[pixel]);
+    if (scores)
+      fillRun(field.values, (value > 0 ? 128 : 127.9) + 127 * Math.tanh(value / 4), start, end);
+    else if (value > 0) fillRun(field.values, soft ? (value * 255) / greatest : 255, start, end);
   });
   if (soft && whole) yield* chooseLevel(field, 0);
   return field;

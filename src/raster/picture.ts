@@ -3,10 +3,11 @@
 import type { TypedArray } from '../geometry/point-set.js';
 import { ShapefitError } from '../support/errors.js';
 import type { Steps } from '../support/task.js';
+import { Contrasts } from './contrasts.js';
 import { Field } from './field.js';
 import { insideFrame } from './frame.js';
 import { chooseLevel } from './level.js';
-import { fillRun, RunFinder } from './runs.js';
+import { eachRun, fillRun } from './runs.js';
 
 export interface Picture {
   width: number;
@@ -63,32 +64,12 @@ function medianPixel(picture: Picture, pixels: number[]): number {
   return pixels[brightness.indexOf(quantile(brightness, 0.5))] ?? pixels[0];
 }
 
-/** Calls `visit` with a pixel of each run of equal ones, and the run's place in the field. */
-function eachRun(
-  { width, channels, data }: Picture,
-  field: Field,
-  visit: (pixel: number, start: number, end: number) => void,
-): Steps<void> {
-  const runs = new RunFinder(data, channels);
-  return field.eachRow((y, start) => {
-    const first = y * width;
-    for (let pixel = first; pixel < first + width; ) {
-      const next = runs.end(pixel, first + width);
-      visit(pixel, start + pixel - first, start + next - first);
-      pixel = next;
-    }
-  });
-}
-
 function* greatestContrast(picture: Picture, field: Field, reference: number): Steps<number> {
   const full = picture.data.BYTES_PER_ELEMENT === 1 ? 255 : Infinity;
-  let greatest = 0;
-  const rows = eachRun(picture, field, (pixel) => {
-    const contrast = contrastOf(picture, pixel, reference);
-    if (contrast > greatest) greatest = contrast;
-  });
-  while (greatest < full && !rows.next().done) yield;
-  return greatest;
+  const contrasts = new Contrasts(picture, reference);
+  const rows = field.eachRow((y, start) => contrasts.row(y, 0, field.values, start));
+  while (contrasts.greatest < full && !rows.next().done) yield;
+  return contrasts.greatest;
 }
 
 /**
@@ -122,19 +103,15 @@ function* fillFromColour(picture: Picture, field: Field, side?: Background): Ste
   const around = backgroundPixels(picture, border, range / 2, side);
   const background = medianPixel(picture, around);
   const scale = range ? 255 / range : 0;
-  let shaded = false;
-  yield* eachRun(picture, field, (pixel, start, end) => {
-    const value = Math.min(contrastOf(picture, pixel, background) * scale + 0.5, 255);
-    if (value >= 1) fillRun(field.values, value, start, end);
-    if (value >= 1 && value < 255) shaded = true;
-  });
+  const contrasts = new Contrasts(picture, background);
+  yield* field.eachRow((y, start) => contrasts.row(y, scale, field.values, start));
   const noise =
     scale *
     quantile(
       around.map((pixel) => contrastOf(picture, pixel, background)),
       0.9,
     );
-  if (shaded) yield* chooseLevel(field, noise);
+  if (contrasts.shaded) yield* chooseLevel(field, noise);
   if (noise > field.level) {
     throw new ShapefitError(
       'DEGENERATE',

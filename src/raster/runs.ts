@@ -1,5 +1,8 @@
 // Silhouettes are long runs of equal pixels, which can be passed several words at a time.
 import type { TypedArray } from '../geometry/point-set.js';
+import type { Steps } from '../support/task.js';
+import type { Field } from './field.js';
+import type { Picture } from './picture.js';
 
 export class RunFinder {
   readonly #bytes: Uint8Array;
@@ -16,6 +19,17 @@ export class RunFinder {
     this.#words = new Int32Array(buffer, start, Math.floor(this.#bytes.length / 4));
     this.#size = channels * BYTES_PER_ELEMENT;
     this.#period = this.#size / [4, 1, 2, 1][this.#size % 4];
+  }
+
+  /** As `end`, but a short run may be cut after one pixel. In noise that saves guessing wrong. */
+  skip(pixel: number, limit: number): number {
+    const word = (this.#offset + pixel * this.#size) >>> 2;
+    const next = word + this.#period;
+    const words = this.#words;
+    const repeats =
+      next + 1 < words.length &&
+      !((words[word] ^ words[next]) | (words[word + 1] ^ words[next + 1]));
+    return repeats ? this.end(pixel, limit) : pixel + 1;
   }
 
   /** The first pixel after `pixel` that differs from it, or `limit`. */
@@ -54,4 +68,21 @@ export class RunFinder {
 export function fillRun(values: Uint8Array, value: number, start: number, end: number): void {
   if (end - start > 24) values.fill(value, start, end);
   else for (let at = start; at < end; at++) values[at] = value;
+}
+
+/** Calls `visit` with the first of each stretch of equal pixels, and the stretch's place in the field. */
+export function eachRun(
+  { width, channels, data }: Pick<Picture, 'width' | 'channels' | 'data'>,
+  field: Field,
+  visit: (pixel: number, start: number, end: number) => void,
+): Steps<void> {
+  const runs = new RunFinder(data, channels);
+  return field.eachRow((y, start) => {
+    const first = y * width;
+    for (let pixel = first; pixel < first + width; ) {
+      const next = runs.skip(pixel, first + width);
+      visit(pixel, start + pixel - first, start + next - first);
+      pixel = next;
+    }
+  });
 }

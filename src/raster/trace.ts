@@ -59,7 +59,7 @@ export function* traceRings(field: Field): Steps<PointSet[]> {
   const runs = new RunFinder(values);
   const rings: PointSet[] = [];
   yield* field.eachRow((_, start) => {
-    for (let at = start, end = start + width; at < end; at = runs.end(at, end)) {
+    for (let at = start, end = start + width; at < end; at = runs.skip(at, end)) {
       if (values[at] > level && values[at - 1] <= level && !(seen[at >> 3] & (1 << (at & 7))))
         rings.push(followRing(field, at, seen));
     }

@@ -1,8 +1,7 @@
 import { Shape, type ShapeLike } from '../geometry/shape.js';
 import { Crew } from '../native/crew.js';
 import { about } from '../support/errors.js';
-import { withBatch } from './all-pairs.js';
-import { Block, type Comparison, prepareAll } from './matcher.js';
+import { type Comparison, prepareAll } from './matcher.js';
 import { type MatchOptions, matcherFor } from './methods.js';
 
 /** How alike two shapes are, and how the first maps onto the second. */
@@ -16,12 +15,10 @@ export async function compare(
     about('query', () => Shape.from(query)),
     about('template', () => Shape.from(template)),
   ];
-  return Crew.run(options, async (crew) =>
-    withBatch(crew, matcher, await prepareAll(crew, matcher, shapes), async (batch) => {
-      const pair = new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 });
-      const comparison = await matcher.compare(crew, pair);
-      crew.report(1, 1);
-      return comparison;
-    }),
-  );
+  return Crew.run(options, async (crew) => {
+    const [first, second] = await prepareAll(crew, matcher, shapes);
+    const comparison = await matcher.compare(crew, first, second);
+    crew.report(1, 1);
+    return comparison;
+  });
 }

@@ -5,7 +5,7 @@ import type { Jobs } from '../native/addon.js';
 import type { Crew } from '../native/crew.js';
 import { alignment } from './alignment.js';
 import { allowedConditions, cheapestCondition, isMirrored } from './conditions.js';
-import type { Batch, Block, Comparison, Matcher } from './matcher.js';
+import { type Batch, Block, type Comparison, type Matcher } from './matcher.js';
 import { type Prepared, prepare } from './prepared.js';
 import type { Settings } from './settings.js';
 
@@ -84,8 +84,9 @@ export class ContextMatcher implements Matcher<Prepared> {
     );
   }
 
-  async compare(crew: Crew, block: Block<Prepared>): Promise<Comparison> {
-    const [[query], [template]] = [block.queries, block.templates];
+  async compare(crew: Crew, query: Prepared, template: Prepared): Promise<Comparison> {
+    const batch = crew.keep(await this.describe(crew, [query, template]));
+    const block = new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 });
     const conditions = await this.#chooseConditions(crew, block);
     const fit = await this.#fit(crew, block, conditions, true);
     const measures = measuresOf(fit.measures, 0);

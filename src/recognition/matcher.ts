@@ -74,8 +74,7 @@ export interface Matcher<Prepared = unknown> {
   prepare(shape: Shape): Prepared;
   describe(crew: Crew, shapes: Prepared[]): Promise<Batch<Prepared>>;
   distances(crew: Crew, block: Block<Prepared>): Promise<Float32Array>;
-  /** The whole result, for a block of one pair. */
-  compare(crew: Crew, block: Block<Prepared>): Promise<Comparison>;
+  compare(crew: Crew, query: Prepared, template: Prepared): Promise<Comparison>;
 }
 
 export async function prepareAll<Prepared>(

@@ -54,15 +54,7 @@ export class OrderedMatcher implements Matcher<Sketched> {
   }
 
   async describe(crew: Crew, shapes: Sketched[]): Promise<Batch<Sketched>> {
-    const measures = this.#score.measures.reduce(
-      (bits, name) => bits | (1 << MEASURES.indexOf(name)),
-      0,
-    );
-    const described = await crew.call('describeFigures', {
-      sketches: packSketches(shapes),
-      measures,
-    });
-    return { shapes, handle: described.shapes };
+    return { shapes, handle: (await crew.call('describeFigures', this.#order(shapes))).shapes };
   }
 
   async distances(crew: Crew, block: Block<Sketched>): Promise<Float32Array> {
@@ -73,13 +65,12 @@ export class OrderedMatcher implements Matcher<Sketched> {
     });
   }
 
-  async compare(crew: Crew, block: Block<Sketched>): Promise<Comparison> {
-    const [[query], [template]] = [block.queries, block.templates];
-    const { measures } = await crew.call('measureFigures', block.native);
+  async compare(crew: Crew, query: Sketched, template: Sketched): Promise<Comparison> {
+    const { measures, fits } = await crew.call('compareFigures', this.#order([query, template]));
     const distances = this.#bothWays(measures, 0, query, template);
     const mirrored = distances[1] < distances[0] - MIRROR_MARGIN * (distances[0] + 0.25);
     const flipped = mirrored !== framesOppose(query.frame, template.frame);
-    const fit = await crew.call('fitFigures', { ...block.native, mirrored: flipped });
+    const fit = fits[Number(flipped)];
 
     const [into, other] = [query, template].map(({ toUnit = identity(2) }) => toUnit);
     const back = invert(other);
@@ -106,6 +97,14 @@ export class OrderedMatcher implements Matcher<Sketched> {
         weight: Math.round(1e4 * fit.weights[2 * at]) / 1e4,
       })),
     };
+  }
+
+  #order(shapes: Sketched[]): { sketches: Int16Array; measures: number } {
+    const measures = this.#score.measures.reduce(
+      (bits, name) => bits | (1 << MEASURES.indexOf(name)),
+      0,
+    );
+    return { sketches: packSketches(shapes), measures };
   }
 
   /** The distance between the shapes as they are, and with one mirrored. */

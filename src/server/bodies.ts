@@ -16,6 +16,8 @@ export class Upload {
 
 const LISTS = ['queries', 'against'];
 const TEXTS = ['label', 'pick'];
+/** These are JSON even when they come as files. */
+const TRANSFORMS = ['transform', 'initial'];
 
 function fieldValue(name: string, text: string): unknown {
   try {
@@ -34,8 +36,8 @@ async function parseForm(bytes: Buffer, type: string): Promise<Record<string, un
   const fields = new Map<string, unknown>();
   for (const [name, part] of form) {
     const value =
-      typeof part === 'string'
-        ? fieldValue(name, part)
+      typeof part === 'string' || TRANSFORMS.includes(name)
+        ? fieldValue(name, await new Blob([part]).text())
         : new Upload(new Uint8Array(await part.arrayBuffer()));
     const before = fields.get(name);
     if (LISTS.includes(name) && value instanceof Upload && Array.isArray(before))
@@ -59,9 +61,18 @@ const validatorFor: FastifySchemaCompiler<TSchema> = ({ schema }) => {
         ? field
         : keyword === 'additionalProperties' && params.additionalProperties[0];
     const choices = keyword === 'enum' ? `: ${params.allowedValues.join(', ')}` : '';
+    const isText =
+      keyword === 'type' &&
+      typeof (value as Record<string, unknown> | undefined)?.[field] === 'string' &&
+      /array/.test(message);
+    const hint = !isText
+      ? ''
+      : field === 'initial'
+        ? ', or centroids'
+        : '; upload a file, since no path is read';
     const reason = unknown
       ? `there is no option ${unknown}`
-      : `${instancePath.slice(1) || 'the body'} ${message}${choices}`;
+      : `${instancePath.slice(1) || 'the body'} ${message}${choices}${hint}`;
     return {
       error: new ShapefitError(
         unknown || (field && !required.includes(field)) ? 'INVALID_OPTION' : 'INVALID_ARGUMENT',

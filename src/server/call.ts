@@ -9,7 +9,7 @@ import { about, ShapefitError } from '../support/errors.js';
 import { checkLimit } from '../support/limits.js';
 import { ranges, Task } from '../support/task.js';
 import { Upload } from './bodies.js';
-import type { Ticket } from './gate.js';
+import type { LaneName, Ticket } from './gate.js';
 import type { Settings } from './options.js';
 
 export type Body = Record<string, unknown>;
@@ -64,8 +64,8 @@ export class Call {
     return converted;
   }
 
-  async run<T>(long: boolean, work: () => Promise<T>): Promise<T> {
-    await this.#ticket.moveTo(long ? 'long' : 'short');
+  async run<T>(lane: LaneName, work: () => Promise<T>): Promise<T> {
+    await this.#ticket.moveTo(lane);
     return work();
   }
 

@@ -38,7 +38,7 @@ class Lane {
 }
 
 /** Every request is parsed in the short lane. Long jobs then move, so that short ones pass them. */
-type LaneName = 'short' | 'long' | 'files';
+export type LaneName = 'short' | 'long' | 'files' | 'writes';
 
 /** One request's share of the server. */
 export class Ticket {
@@ -109,6 +109,7 @@ export class Gate {
       short: new Lane(4 * cores),
       long: new Lane(Math.max(cores, 4), Math.floor(maxRequests / 2)),
       files: new Lane(cores),
+      writes: new Lane(1),
     };
     this.#maxRequests = maxRequests;
     this.spareBytes = 2 * maxBody;

@@ -3,6 +3,7 @@ import { Type } from 'typebox';
 import { Shape, type ShapeIndex, type ShapeLike } from '../index.js';
 import { show } from '../support/errors.js';
 import type { Call } from './call.js';
+import type { LaneName } from './gate.js';
 import { Refusal } from './refusal.js';
 import type { Route } from './routes.js';
 import { ANSWERS, bodyOf, MATCHING, SHAPE } from './schemas.js';
@@ -15,8 +16,8 @@ function queryOf(call: Call): Promise<ShapeLike> {
   return call.shape('query' in call.body ? 'query' : 'shape');
 }
 
-const isLong = ({ body }: Call): boolean =>
-  Boolean(body.exact || body.rerank) || Number(body.k) > 100;
+const laneOf = ({ body }: Call): LaneName =>
+  body.exact || body.rerank || Number(body.k) > 100 ? 'long' : 'short';
 const missing = (name: string): Refusal =>
   new Refusal('NOT_FOUND', `no shape is named ${show(name)}`);
 
@@ -32,7 +33,7 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     answer: ANSWERS.search,
     async handle(call) {
       const query = await queryOf(call);
-      return call.run(isLong(call), () => index.search(query, call.options));
+      return call.run(laneOf(call), () => index.search(query, call.options));
     },
   },
   {
@@ -43,7 +44,7 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     answer: ANSWERS.classify,
     async handle(call) {
       const query = await queryOf(call);
-      return call.run(isLong(call), () => index.classify(query, call.options));
+      return call.run(laneOf(call), () => index.classify(query, call.options));
     },
   },
   {
@@ -66,7 +67,18 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     summary: 'Adds or replaces a shape. The body is the shape, or has it as `shape`.',
     body: Type.Union([
       bodyOf({ shape: SHAPE }, { label: Type.String() }),
-      Type.Object({ rings: Type.Array(Type.Unknown()) }),
+      Type.Object(
+        {
+          rings: Type.Array(Type.Unknown()),
+          ...Object.fromEntries(
+            ['closed', 'frame', 'name', 'label'].map((field) => [
+              field,
+              Type.Optional(Type.Unknown()),
+            ]),
+          ),
+        },
+        { additionalProperties: false },
+      ),
       Type.Array(Type.Unknown()),
     ]),
     answer: ANSWERS.add,
@@ -75,7 +87,7 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
         'shape' in call.body ? await call.shape('shape') : (call.body as ShapeLike),
       );
       const label = (call.body.label ?? shape.label) as string | undefined;
-      return call.run(true, () =>
+      return call.run('writes', () =>
         index.add([{ ...shape, name, label }], { ...call.options, replace: true }),
       );
     },
@@ -86,6 +98,8 @@ export const indexRoutes = (index: ShapeIndex): Route[] => [
     summary: 'Removes a shape',
     answer: ANSWERS.remove,
     handle: async (call, name) =>
-      (await index.remove([name], call.options)) ? { removed: 1 } : Promise.reject(missing(name)),
+      (await call.run('writes', () => index.remove([name], call.options)))
+        ? { removed: 1 }
+        : Promise.reject(missing(name)),
   },
 ];

@@ -74,8 +74,8 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
       new Refusal(
         'NOT_FOUND',
         needsIndex
-          ? 'this server has no index'
-          : 'there is no such route; /openapi.json lists them',
+          ? 'this server has no index; start it with --index FILE'
+          : `there is no such route for ${request.method}; /openapi.json lists them`,
       ),
       request,
       reply,

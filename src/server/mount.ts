@@ -1,5 +1,5 @@
 // Puts everything on one Fastify scope.
-import { type Readable, Transform } from 'node:stream';
+import { Readable, Transform } from 'node:stream';
 import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { ShapeIndex } from '../index.js';
@@ -18,12 +18,16 @@ import { ANSWERS } from './schemas.js';
 import { parsingTurns } from './turns.js';
 
 /** A body of no stated length is charged as it comes. */
-const metered = (body: Readable, ticket: Ticket): Readable =>
-  body.pipe(
-    new Transform({
-      transform: (chunk, _, done) => done(ticket.charge(chunk.length) as Error | undefined, chunk),
-    }),
-  );
+function metered(body: Readable, ticket: Ticket): Readable {
+  const meter = new Transform({
+    transform: (chunk, _, done) => done(ticket.charge(chunk.length) as Error | undefined, chunk),
+  });
+  // After an early answer Fastify listens no more, and the rest is thrown away.
+  return body.pipe(meter.on('error', () => body.unpipe(meter).resume()));
+}
+
+/** A client that takes nothing of its answer for this long loses its place. */
+const STALLED_MS = 60_000;
 
 function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, gate: Gate): void {
   const guard = guardFor(settings);
@@ -61,9 +65,12 @@ function addRoutes(app: FastifyInstance, routes: Route[], settings: Settings, ga
           request.headers['transfer-encoding'] ? metered(payload, ticketOf(request)) : payload,
         ),
       async handler(request, reply) {
+        if (Object.keys(request.query as object).length && body)
+          throw new Refusal('INVALID_OPTION', 'options go in the body, and not in the URL');
         const ticket = ticketOf(request);
         const call = new Call(request.body ?? {}, ticket, settings);
         const result = await handle(call, request.params['*']).finally(() => ticket.leaveLane());
+        if (result instanceof Readable) reply.raw.setTimeout(STALLED_MS);
         return reply.type('application/json; charset=utf-8').send(result);
       },
     });

@@ -29,12 +29,20 @@ export class Refusal {
   }
 }
 
-const FASTIFY_CODES: Record<number, Refusal['code']> = {
-  413: 'LIMIT_EXCEEDED',
-  415: 'UNSUPPORTED_FORMAT',
+const FASTIFY_REFUSALS: Record<number, (request: FastifyRequest) => Refusal> = {
+  413: ({ routeOptions }) =>
+    new Refusal(
+      'LIMIT_EXCEEDED',
+      `the body is over ${routeOptions.bodyLimit} bytes; the server's maxBody raises that`,
+    ),
+  415: () =>
+    new Refusal(
+      'UNSUPPORTED_FORMAT',
+      'expected a Content-Type of application/json, or multipart/form-data for files',
+    ),
 };
 
-function refusalFor(error: unknown): Refusal | undefined {
+function refusalFor(error: unknown, request: FastifyRequest): Refusal | undefined {
   if (error instanceof Refusal) return error;
   if (error instanceof ShapefitError) {
     // Only the index has a file, and its damage is no fault of the caller's.
@@ -46,12 +54,12 @@ function refusalFor(error: unknown): Refusal | undefined {
   }
   const { statusCode = 500, message } = error as FastifyError;
   return statusCode < 500
-    ? new Refusal(FASTIFY_CODES[statusCode] ?? 'INVALID_ARGUMENT', message)
+    ? (FASTIFY_REFUSALS[statusCode]?.(request) ?? new Refusal('INVALID_ARGUMENT', message))
     : undefined;
 }
 
 export function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  const refusal = refusalFor(error);
+  const refusal = refusalFor(error, request);
   if (!refusal) {
     if (!reply.raw.destroyed) request.log.error({ err: error }, 'failed');
     return reply.code(500).send({

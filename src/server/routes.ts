@@ -46,7 +46,7 @@ export const COMPUTING: Route[] = [
     answer: ANSWERS.compare,
     async handle(call) {
       const [query, template] = [await call.shape('query'), await call.shape('template')];
-      return call.run(false, () => compare(query, template, call.options));
+      return call.run('short', () => compare(query, template, call.options));
     },
   },
   {
@@ -60,7 +60,7 @@ export const COMPUTING: Route[] = [
       const against = call.body.against ? await call.shapes('against') : undefined;
       const templates = (against ?? queries).length;
       const pairs = (queries.length + (call.body.rerank ? templates : 0)) * templates;
-      const { rows, columns, data } = await call.run(pairs > SHORT_PAIRS, () =>
+      const { rows, columns, data } = await call.run(pairs > SHORT_PAIRS ? 'long' : 'short', () =>
         distanceMatrix(queries, { ...call.options, against }),
       );
       return listed(
@@ -81,7 +81,7 @@ export const COMPUTING: Route[] = [
       const [moving, fixed] = [await call.points('moving'), await call.points('fixed')];
       // A large fit's steps are long, so it leaves a thread to the other requests.
       const threads = Math.max(call.options.threads - 1, 1);
-      return call.run(true, () => register(moving, fixed, { ...call.options, threads }));
+      return call.run('long', () => register(moving, fixed, { ...call.options, threads }));
     },
   },
   {
@@ -102,7 +102,7 @@ export const COMPUTING: Route[] = [
       const transform = affine ? whole.affine : whole;
       const points = verticesOf(await call.points('points'));
       return pointsText(
-        await call.run(points.count > 10_000, () =>
+        await call.run(points.count > 10_000 ? 'long' : 'short', () =>
           applyInTurns(inverse ? transform.inverse() : transform, points, call.options),
         ),
       );
@@ -111,7 +111,7 @@ export const COMPUTING: Route[] = [
   {
     method: 'POST',
     url: '/v1/read',
-    summary: "A file's shape, or with `sample`, at most that many of its points",
+    summary: "A file's shape. With `sample`, a file of points gives at most that many of them.",
     body: bodyOf({ file: POINTS }, { sample: Type.Integer({ minimum: 1 }) }),
     answer: POINTS,
     async handle(call) {

@@ -18,57 +18,74 @@ export interface ImageOptions extends TaskOptions, LimitOptions {
 /** A warp is solved every so many pixels, and is as good as linear in between. */
 const STEP = 4;
 
-/** Where each node of one row of the grid comes from. Nowhere, if the warp folds there. */
-function sourcesOf(back: Transform, y: number, nodes: number): Float64Array {
-  const row = Array.from({ length: nodes }, (_, node) => [node * STEP, y]);
-  const solved = (points: number[][]): number[] => {
-    try {
-      return [...back.apply(points).data];
-    } catch (error) {
-      if (!(error instanceof ShapefitError) || error.code !== 'DEGENERATE') throw error;
-      return points.length > 1
-        ? points.flatMap((point) => solved([point]))
-        : [Number.NaN, Number.NaN];
+/** Where each point comes from. Nowhere, if the warp folds there. */
+function sourcesOf(back: Transform, data: Float64Array): Float64Array {
+  try {
+    return back.apply({ dimension: 2, data }).data;
+  } catch (error) {
+    if (!(error instanceof ShapefitError) || error.code !== 'DEGENERATE') throw error;
+    const sources = new Float64Array(data.length).fill(Number.NaN);
+    for (let at = 0; data.length > 2 && at < data.length; at += 2)
+      sources.set(sourcesOf(back, data.subarray(at, at + 2)), at);
+    return sources;
+  }
+}
+
+/** Fills row `y` from the places that its nodes come from. */
+function fillRow(
+  from: Picture,
+  to: Picture,
+  y: number,
+  line: Float64Array,
+  nearest: boolean,
+): void {
+  const { width, height, channels, data } = from;
+  const out = to.data;
+  const rounds = !(data instanceof Float32Array || data instanceof Float64Array);
+  for (let x = 0, at = y * to.width * channels; x < to.width; x++) {
+    const node = 2 * ((x / STEP) | 0);
+    const share = (x % STEP) * (1 / STEP);
+    let u = line[node] + share * (line[node + 2] - line[node]);
+    let v = line[node + 1] + share * (line[node + 3] - line[node + 1]);
+    if (nearest || !(u >= 0 && v >= 0 && u <= width - 1 && v <= height - 1)) {
+      // Outside the picture, the first pixel stands for the background.
+      const inside = u >= -0.5 && v >= -0.5 && u <= width - 0.5 && v <= height - 0.5;
+      u = inside ? Math.min(nearest ? (u + 0.5) | 0 : Math.max(u, 0), width - 1) : 0;
+      v = inside ? Math.min(nearest ? (v + 0.5) | 0 : Math.max(v, 0), height - 1) : 0;
     }
-  };
-  return new Float64Array(solved(row));
+    const a = u - (u | 0);
+    const b = v - (v | 0);
+    const right = a > 0 ? channels : 0;
+    const down = b > 0 ? width * channels : 0;
+    const first = ((v | 0) * width + (u | 0)) * channels;
+    for (let pixel = first; pixel < first + channels; pixel++) {
+      const above = data[pixel] + a * (data[pixel + right] - data[pixel]);
+      const below = data[pixel + down] + a * (data[pixel + down + right] - data[pixel + down]);
+      const value = above + b * (below - above);
+      out[at++] = rounds ? Math.floor(value + 0.5) : value;
+    }
+  }
+}
+
+function blend(above: Float64Array, below: Float64Array, share: number, into: Float64Array): void {
+  for (let at = 0; at < into.length; at++) into[at] = above[at] + share * (below[at] - above[at]);
 }
 
 function* resample(from: Picture, to: Picture, back: Transform, nearest: boolean): Steps<void> {
-  const { channels, data } = from;
-  const rounds = !(data instanceof Float32Array || data instanceof Float64Array);
-  const copyPixel = (x: number, y: number, at: number): void => {
-    // Outside the picture, the first pixel stands for the background.
-    const inside = x >= -0.5 && y >= -0.5 && x <= from.width - 0.5 && y <= from.height - 0.5;
-    const u = inside ? Math.min(Math.max(nearest ? Math.round(x) : x, 0), from.width - 1) : 0;
-    const v = inside ? Math.min(Math.max(nearest ? Math.round(y) : y, 0), from.height - 1) : 0;
-    const [a, b] = [u % 1, v % 1];
-    const first = (Math.floor(v) * from.width + Math.floor(u)) * channels;
-    const [right, down] = [a && channels, b && from.width * channels];
-    for (let pixel = first; pixel < first + channels; pixel++) {
-      const value =
-        (1 - b) * ((1 - a) * data[pixel] + a * data[pixel + right]) +
-        b * ((1 - a) * data[pixel + down] + a * data[pixel + down + right]);
-      to.data[at + pixel - first] = rounds ? Math.round(value) : value;
-    }
-  };
-  const fillRow = (y: number, above: Float64Array, below: Float64Array): void => {
-    const line = above.map((value, at) => value + ((y % STEP) / STEP) * (below[at] - value));
-    for (let x = 0; x < to.width; x++) {
-      const [node, share] = [2 * Math.floor(x / STEP), (x % STEP) / STEP];
-      copyPixel(
-        line[node] + share * (line[node + 2] - line[node]),
-        line[node + 1] + share * (line[node + 3] - line[node + 1]),
-        (y * to.width + x) * channels,
-      );
-    }
-  };
-  const nodes = Math.ceil(to.width / STEP) + 1;
-  let below = sourcesOf(back, 0, nodes);
+  const line = new Float64Array(2 * (Math.ceil(to.width / STEP) + 1));
+  const sourcesAt = (y: number): Float64Array =>
+    sourcesOf(
+      back,
+      line.map((_, at) => (at % 2 ? y : (at / 2) * STEP)),
+    );
+  let below = sourcesAt(0);
   for (let top = 0; top < to.height; top += STEP) {
     const above = below;
-    below = sourcesOf(back, top + STEP, nodes);
-    for (let y = top; y < Math.min(top + STEP, to.height); y++) fillRow(y, above, below);
+    below = sourcesAt(top + STEP);
+    for (let y = top; y < Math.min(top + STEP, to.height); y++) {
+      blend(above, below, (y - top) / STEP, line);
+      fillRow(from, to, y, line, nearest);
+    }
     yield;
   }
 }

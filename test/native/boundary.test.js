@@ -91,7 +91,10 @@ async function validCalls(crew) {
   return {
     describeFigures: { sketches, measures: 255 },
     measureFigures: { queries: figure, templates: figure },
-    fitFigures: { queries: figure, templates: figure, mirrored: true },
+    compareFigures: {
+      sketches: Int16Array.of(...sketches, ...sketches).slice(0, 2 * SKETCH_SIZE),
+      measures: 255,
+    },
     signSketches: { sketches },
     holdSignatures: page,
     shortlistSignatures: {

@@ -99,6 +99,15 @@ describe.skipIf(!isInstalled('redis-server'))('with Redis', () => {
     expect(readdirSync(folder)).toEqual([]);
   });
 
+  test('a database that Redis does not have is refused', async () => {
+    const queue = `${(await startRedis()).queue}/99`;
+    await expectRefusal(
+      () => queued.startWorker({ queue }),
+      'QUEUE_UNAVAILABLE',
+      /refused at .*\/99/,
+    );
+  });
+
   test('a run that is stopped resumes where it was', async () => {
     const { queue } = await withWorkers(1);
     const options = { queue, folder: scratch()() };

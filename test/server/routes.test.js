@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request as httpRequest } from 'node:http';
 import Fastify from 'fastify';
 import { expect, onTestFinished, test } from 'vitest';
 import { compare, distanceMatrix, register, ShapeIndex } from '../../dist/index.js';
@@ -139,4 +141,32 @@ test("as a plugin it works under a prefix, and leaves the app's own routes alone
     (await app.inject({ method: 'POST', url: '/shapes/v1/compare', body: 'hi', headers }))
       .statusCode,
   ).toBe(403);
+});
+
+test('a chunked body that is too large, or of the wrong type, is refused and does no harm', async () => {
+  const { url, send } = await served({ maxBody: 100_000 });
+  for (const [type, status] of [
+    ['application/json', 413],
+    ['image/png', 415],
+  ]) {
+    const request = httpRequest(`${url}/v1/read`, {
+      method: 'POST',
+      headers: { 'content-type': type },
+    });
+    request.on('error', () => {});
+    for (let chunk = 0; chunk < 50; chunk++) request.write(Buffer.alloc(60_000));
+    const [response] = await once(request.end(), 'response');
+    expect(response.resume().statusCode).toBe(status);
+  }
+  expect((await send('GET', '/healthz')).status).toBe(200);
+});
+
+test('a transform may be uploaded, and an option in the wrong place is refused', async () => {
+  const { post, send } = await served({ index: scratch()('a.ix') });
+  const form = new FormData();
+  form.set('transform', new Blob(['[[2,0,0],[0,2,0],[0,0,1]]']));
+  form.set('points', '[[1,2]]');
+  expect((await post('/v1/apply', form)).body).toEqual([[2, 4]]);
+  expect((await post('/v1/search?k=2', { query: LETTER_F })).status).toBe(400);
+  expect((await send('PUT', '/v1/shapes/a', { rings: [LETTER_F], lable: 'x' })).status).toBe(400);
 });

@@ -4,7 +4,6 @@ import { normalise, SAMPLE_SIZE } from '../../geometry/outline.js';
 import type { PointSet } from '../../geometry/point-set.js';
 import type { Start } from '../../native/registration-jobs.js';
 import { COMBINED, CORRENTROPY, ContextMatcher } from '../../recognition/context-matcher.js';
-import { Block } from '../../recognition/matcher.js';
 import { type Prepared, prepare } from '../../recognition/prepared.js';
 import { readSettings } from '../../recognition/settings.js';
 import { ShapefitError } from '../../support/errors.js';
@@ -88,11 +87,7 @@ export async function shapeContext(
     readSettings({ points }),
     mirrorings.length > 1 && !initial,
   );
-  const batch = crew.keep(await matcher.describe(crew, prepared));
-  const { transform, distance } = await matcher.compare(
-    crew,
-    new Block({ batch, start: 0, end: 1 }, { batch, start: 1, end: 2 }),
-  );
+  const { transform, distance } = await matcher.compare(crew, prepared[0], prepared[1]);
   const scale = scaleOf(startFrom(betweenFrames(problem, transform.affine.matrix ?? []), 1));
   return { transform, scale, cost: distance, settled: true };
 }
