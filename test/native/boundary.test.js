@@ -92,7 +92,7 @@ async function validCalls(crew) {
     describeFigures: { sketches, measures: 255 },
     measureFigures: { queries: figure, templates: figure },
     compareFigures: {
-      sketches: Int16Array.of(...sketches, ...sketches).slice(0, 2 * SKETCH_SIZE),
+      sketches: Int16Array.of(...sketches, ...sketches),
       measures: 255,
     },
     signSketches: { sketches },
