@@ -65,7 +65,7 @@ test.each([
   [{ ...PAIR, method: 'best' }, 400, 'INVALID_OPTION', /fused/],
   [{ ...PAIR, mirror: null }, 400, 'INVALID_OPTION', /mirror/],
   [{ ...PAIR, limits: {} }, 400, 'INVALID_OPTION', /no option limits/],
-  [{ ...PAIR, query: blob(1, 5000) }, 413, 'LIMIT_EXCEEDED', /large/],
+  [{ ...PAIR, query: blob(1, 5000) }, 413, 'LIMIT_EXCEEDED', /over 100000 bytes/],
   [undefined, 400, 'INVALID_ARGUMENT', /body/],
   [
     form(['query', new Blob(['x,y\n1,2\n3,oops\n4,4'])], ['template', file(TRIANGLE)]),
