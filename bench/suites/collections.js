@@ -10,7 +10,8 @@ const percent = (share) => `${(100 * share).toFixed(2)}%`;
 function bands({ data, rows: size }, labels) {
   const [same, other] = [[], []];
   for (let row = 0; row < size; row++) {
-    for (let column = 0; column < row; column++) (labels[row] === labels[column] ? same : other).push(data[row * size + column]);
+    for (let column = 0; column < row; column++)
+      (labels[row] === labels[column] ? same : other).push(data[row * size + column]);
   }
   const quantiles = (values, shares) => {
     const sorted = Float32Array.from(values).sort();
@@ -20,7 +21,7 @@ function bands({ data, rows: size }, labels) {
 }
 
 async function retrieval(quick) {
-const spreads = [['', 'same class: 5%', '50%', '95%', 'other class: 0.1%', '1%', '5%', '50%']];
+  const spreads = [['', 'same class: 5%', '50%', '95%', 'other class: 0.1%', '1%', '5%', '50%']];
   const rows = [['', 'method', 'pairwise', 're-ranked']];
   for (const set of ['kimia99', 'kimia216', ...(quick ? [] : ['mpeg7'])]) {
     const shapes = await readShapes(dataPath(set, 'labels.csv'));
@@ -32,13 +33,13 @@ const spreads = [['', 'same class: 5%', '50%', '95%', 'other class: 0.1%', '1%',
         return set === 'mpeg7' ? percent(bullseye) : correct;
       };
       const pairwise = score();
-if (method === 'fused') spreads.push([set, ...bands(matrix, labels)]);
+      if (method === 'fused') spreads.push([set, ...bands(matrix, labels)]);
       await Crew.run({}, (crew) => rerank(crew, matrix, matrix));
       rows.push([set, method, pairwise, score()]);
     }
   }
   report('Correct matches (Kimia) and bullseye (MPEG-7)', rows);
-report('Distances under fused', spreads);
+  report('Distances under fused', spreads);
 }
 
 async function marine() {

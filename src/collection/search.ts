@@ -32,7 +32,7 @@ export const best = (scored: Scored[], k: number): Scored[] =>
   scored.sort((a, b) => a.distance - b.distance || a.id - b.id).slice(0, k);
 export const preparedOf = (candidates: Candidate[]): unknown[] =>
   candidates.map(({ prepared }) => prepared);
-const withDistances = (candidates: Candidate[], distances: Float32Array): Scored[] =>
+export const withDistances = (candidates: Candidate[], distances: Float32Array): Scored[] =>
   candidates.map(({ id, name, label, prepared }, at) => ({
     id,
     name,

@@ -43,8 +43,14 @@ export class OrderedMatcher implements Matcher<Sketched> {
   readonly symmetric = true;
   readonly #score: OrderedScore;
   readonly #mirror: boolean;
+  readonly #ledger?: Map<Sketched, Float32Array>;
 
-  constructor(score: OrderedScore, mirror: boolean) {
+  /**
+   * Matchers with one query may take its measures in turns. They add them up in `ledger`, by template,
+   * and each one's score sees those of the matchers before it.
+   */
+  constructor(score: OrderedScore, mirror: boolean, ledger?: Map<Sketched, Float32Array>) {
+    this.#ledger = ledger;
     this.#score = score;
     this.#mirror = mirror;
   }
@@ -60,6 +66,13 @@ export class OrderedMatcher implements Matcher<Sketched> {
   async distances(crew: Crew, block: Block<Sketched>): Promise<Float32Array> {
     const { measures } = await crew.call('measureFigures', block.native);
     return block.perPair(new Float32Array(block.size), (query, template, pair) => {
+      if (this.#ledger) {
+        const own = measures.subarray(2 * pair * MEASURES.length, 2 * (pair + 1) * MEASURES.length);
+        this.#ledger.get(template)?.forEach((value, at) => {
+          own[at] += value;
+        });
+        this.#ledger.set(template, own);
+      }
       const [plain, mirrored] = this.#bothWays(measures, pair, query, template);
       return Math.min(plain, mirrored);
     });

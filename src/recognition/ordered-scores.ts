@@ -78,11 +78,11 @@ export const FUSED: OrderedScore = {
 };
 
 /** What some views add to the logarithm of `fused`. A search rules shapes out by these. */
-export function partOfFused(...names: Measure[]): OrderedScore {
+export function partOfFused(names: Measure[], others: Measure[] = []): OrderedScore {
   const views = names.map((name) => MEASURES.indexOf(name));
   const share = views.reduce((sum, view) => sum + WEIGHTS[view], 0);
   return {
-    measures: [...names, 'holes', 'parts'],
+    measures: [...names, ...others],
     distance(measures, first, a, b) {
       const cost =
         FLOOR *
