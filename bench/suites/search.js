@@ -22,20 +22,22 @@ export async function run({ quick }) {
     const adding = await timed(() => index.add(shapes));
     const { data } = await distanceMatrix(queries, { against: shapes });
     const [some, others] = [shapes.slice(0, 40), shapes.slice(40, 200)];
-const rows = [['threads', 'ms a search', 'all pairs, ms', 'faster', 'recall of the top 10']];
+    const rows = [['threads', 'ms a search', 'all pairs, ms', 'faster', 'recall of the top 10']];
     for (const threads of [1, 2]) {
       const [times, pairTimes, recalls] = [[], [], []];
-for (const [row, query] of queries.entries()) {
+      for (const [row, query] of queries.entries()) {
         const { result, ms } = await timed(() => index.search(query, { threads }), 3);
         const exact = least(data.subarray(row * count, (row + 1) * count), 10);
         times.push(ms);
-// By turns, since the machine's speed drifts. Describing the shapes is taken off.
-const pairs = (rows) => timed(() => distanceMatrix(rows, { against: others, threads }));
-pairTimes.push(((await pairs(some)).ms - (await pairs(some.slice(0, 8))).ms) / (32 * others.length));
+        // By turns, since the machine's speed drifts. Describing the shapes is taken off.
+        const pairs = (rows) => timed(() => distanceMatrix(rows, { against: others, threads }));
+        pairTimes.push(
+          ((await pairs(some)).ms - (await pairs(some.slice(0, 8))).ms) / (32 * others.length),
+        );
         recalls.push(result.filter(({ name }) => exact.includes(Number(name))).length / 10);
       }
       const pairMs = mean(pairTimes);
-rows.push([
+      rows.push([
         threads,
         mean(times).toFixed(1),
         (pairMs * count).toFixed(0),

@@ -30,7 +30,7 @@ class ShortRows {
 /// Covers a row in strips, calling `visit(vectors, first column)`. The number of vectors is a
 /// compile-time constant, so that a strip's sums stay in registers. In AVX2, 130 points are one.
 template <class Visit>
-void for_each_strip(int stride, Visit visit) {
+[[gnu::always_inline, gnu::flatten]] inline void for_each_strip(int stride, Visit visit) {
   int column = 0;
   const auto strips_of = [&](auto vectors) {
     for (; column + vectors * kShortLanes <= stride; column += vectors * kShortLanes) {

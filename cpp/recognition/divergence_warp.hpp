@@ -12,6 +12,7 @@
 #include <Eigen/Core>
 #include <Eigen/LU>
 #include <algorithm>
+#include <array>
 
 #include "core/gauss_sums.hpp"
 #include "transform/radial_basis.hpp"
@@ -55,7 +56,8 @@ class BendingKernel {
 
  private:
   /// Both axes are multiplied in one pass over the kernel, this many rows at a time.
-  static constexpr int kStrip = 6 * kFloatLanes;
+  static constexpr int kVectors = 6;
+  static constexpr int kStrip = kVectors * kFloatLanes;
 
   static Points<2> padded(const Points<2>& points) {
     Points<2> longer = Points<2>::Zero(round_up(static_cast<int>(points.rows()), kStrip), 2);
@@ -63,18 +65,22 @@ class BendingKernel {
     return longer;
   }
 
-  [[nodiscard]] [[gnu::flatten]] Points<2> multiply(const Points<2>& weights) const {
+  [[nodiscard]] Points<2> multiply(const Points<2>& weights) const {
     Points<2> product(kernel_.rows(), 2);
     for (Eigen::Index row = 0; row < kernel_.rows(); row += kStrip) {
-      using Strip = Eigen::Matrix<float, kStrip, 1>;
-      Strip x = Strip::Zero();
-      Strip y = Strip::Zero();
+      std::array<Floats, kVectors> x{};
+      std::array<Floats, kVectors> y{};
       for (Eigen::Index control = 0; control < weights.rows(); ++control) {
-        const Strip column = kernel_.block<kStrip, 1>(row, control);
-        x += weights(control, 0) * column;
-        y += weights(control, 1) * column;
+        const float* column = &kernel_(row, control);
+        for (int k = 0; k < kVectors; ++k) {
+          x[k] += weights(control, 0) * load(column + k * kFloatLanes);
+          y[k] += weights(control, 1) * load(column + k * kFloatLanes);
+        }
       }
-      product.middleRows<kStrip>(row) << x, y;
+      for (int k = 0; k < kVectors; ++k) {
+        store(&product(row + k * kFloatLanes, 0), x[k]);
+        store(&product(row + k * kFloatLanes, 1), y[k]);
+      }
     }
     return product.topRows(weights.rows());
   }
