@@ -1,11 +1,11 @@
-// What a matrix costs its host: pauses of the event loop, and memory.
+// What the library costs its host: its start, pauses of the event loop, and memory.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { distanceMatrix, readShapes } from '../../dist/index.js';
 import { dataPath } from '../lib/data.js';
-import { report } from '../lib/report.js';
+import { median, report } from '../lib/report.js';
 
 async function longestPause(work) {
   const delays = monitorEventLoopDelay({ resolution: 1 });
@@ -17,7 +17,20 @@ async function longestPause(work) {
   return (delays.max / 1e6).toFixed(1);
 }
 
+function startUp() {
+  const script = `
+    const began = process.hrtime.bigint();
+    const { compare } = await import('${new URL('../../dist/index.js', import.meta.url)}');
+    await compare([[0, 0], [4, 0], [0, 3]], [[0, 0], [4, 1], [3, 3], [0, 3]]);
+    console.log(Number(process.hrtime.bigint() - began) / 1e6);`;
+  const once = () => Number(execFileSync(process.execPath, ['--input-type=module', '-e', script]));
+  report('The import and a first compare, median of 21', [
+    ['ms', median(Array.from({ length: 21 }, once)).toFixed(0)],
+  ]);
+}
+
 export async function run({ quick }) {
+  startUp();
   const shapes = await readShapes(dataPath('kimia99/labels.csv'));
   const pauses = [];
   for (let repeat = 0; repeat < 5; repeat++)
