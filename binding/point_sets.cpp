@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "entries.hpp"
+#include "registration/nearest_points.hpp"
 #include "registration/pose_votes.hpp"
 #include "registration/thinning.hpp"
 #include "rows.hpp"
@@ -71,24 +72,11 @@ Job nearest_points(const Arguments& arguments) {
   require(set->frame.centre.size() == axes, "a whole set");
   const auto reach = static_cast<float>(
       std::min(arguments.number("reach", 0.0, HUGE_VAL) / set->frame.radius, 1e15));
-  return [set, axes, reach,
-          coordinates = read_coordinates(arguments, axes)](const Crew& crew) -> Reply {
-    const std::vector<int> order = hilbert_order(coordinates, axes);
-    const Cloud queries(set->frame.normalise(coordinates, order));
-    std::vector<int> nearest(order.size());
-    crew.for_each_run(queries.count(), 4096, [&](int first, int last) {
-      with_axes(axes, [&](auto fixed) {
-        PerAxis<fixed, Floats> block;
-        for (int row = first, hint = -1; row < last; row += kFloatLanes) {
-          for (int axis = 0; axis < axes; ++axis) block[axis] = load(&queries.padded()(row, axis));
-          const Ints found = set->cloud.nearest<fixed>(block, reach * reach, hint);
-          hint = found[kFloatLanes - 1];
-          for (int lane = 0; lane < std::min(kFloatLanes, last - row); ++lane)
-            nearest[order[row + lane]] = found[lane] < 0 ? -1 : set->sources[found[lane]];
-        }
-      });
-    });
-    return {{"nearest", std::move(nearest)}};
+  std::vector<double> own = arguments.array<double>("own");
+  require(own.empty() || own.size() == set->sources.size() * axes, "the set's own points, or none");
+  return [set, reach, own = std::move(own),
+          queries = read_coordinates(arguments, axes)](const Crew& crew) -> Reply {
+    return {{"nearest", NearestPoints(*set, own, queries).find(crew, reach)}};
   };
 }
 

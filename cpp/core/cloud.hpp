@@ -155,21 +155,10 @@ class Cloud {
     return best;
   }
 
-  /// The nearest to each of a vector of points that lie close together, within a squared distance
-  /// `reach`; or -1. They share one walk down the tree.
-  template <int D>
-  [[nodiscard]] Ints nearest(const PerAxis<D, Floats>& to, float reach, int hint) const {
-    Ints index = ~Ints{};
-    Floats best = floats(std::min(reach, kFar * kFar / 4));
-    const auto scan = [&](int first) {
-      for (int row = first; row < std::min(first + kFloatLanes, count_); ++row) {
-        Floats squared{};
-        for (int axis = 0; axis < axes<D>(); ++axis)
-          squared += (points_(row, axis) - to[axis]) * (points_(row, axis) - to[axis]);
-        index = squared < best ? row : index;
-        best = min(squared, best);
-      }
-    };
+  /// As `for_each_near`, for a vector of points that lie close together, each with its own `reach`.
+  /// They share one walk down the tree.
+  template <int D, class Visit>
+  void for_each_near_any(const PerAxis<D, Floats>& to, const Floats& reach, Visit visit) const {
     const auto descend = [&](const auto& self, size_t level, int node) -> void {
       std::array<Floats, kFloatLanes> apart{};
       uint32_t near = 0;
@@ -179,18 +168,16 @@ class Cloud {
           const Floats gap = max(max(box[0] - to[axis], to[axis] - box[kFloatLanes]), Floats{});
           apart[child] += gap * gap;
         }
-        near |= static_cast<uint32_t>(lane_bits(apart[child] < best) != 0) << child;
+        near |= static_cast<uint32_t>(lane_bits(apart[child] < reach) != 0) << child;
       }
       for (; near != 0; near &= near - 1) {
         const int child = std::countr_zero(near);
-        if (lane_bits(apart[child] < best) == 0) continue;
-        level == 0 ? scan((node * kFloatLanes + child) * kFloatLanes)
+        if (lane_bits(apart[child] < reach) == 0) continue;
+        level == 0 ? visit((node * kFloatLanes + child) * kFloatLanes)
                    : self(self, level - 1, node * kFloatLanes + child);
       }
     };
-    if (hint >= 0) scan(hint - hint % kFloatLanes);
     for_each_top([&](size_t level, int node) { descend(descend, level, node); });
-    return index;
   }
 
  private:

@@ -26,7 +26,7 @@ export const limitsFlag = (): Option =>
     parseLimit,
   );
 
-export function withCommonFlags(command: Command): Command {
+function withCommonFlags(command: Command): Command {
   return command
     .addOption(threadsFlag())
     .option('--json', "print the library's result as JSON")

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Transform } from '../index.js';
 
 /** A name from a file must not move the cursor or change the terminal. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, '\ufffd');
 }
 

@@ -13,6 +13,8 @@ const FORMATS = new Map<string, 'png' | 'jpeg' | 'tiff' | 'webp' | 'gif'>([
   ['gif', 'gif'],
 ]);
 
+export const PICTURE_EXTENSIONS = [...FORMATS.keys()];
+
 /** A picture as the content of a file, by its name's extension. More than 8 bits are kept as 16. */
 export async function pictureAs(
   path: string,
@@ -22,7 +24,7 @@ export async function pictureAs(
   if (!format)
     throw expected(
       'INVALID_OPTION',
-      `an output that ends in .${[...FORMATS.keys()].join(', .')}`,
+      `an output that ends in .${PICTURE_EXTENSIONS.join(', .')}`,
       path,
     );
   const deep = data.BYTES_PER_ELEMENT > 1;

@@ -97,7 +97,11 @@ export interface RegistrationJobs extends FitJobs {
   pickPoints: [{ sample: Handle; count: number }, Sample & { sources: Int32Array }];
   thinPoints: [{ moving: Handle; fixed: Handle } & Thinning, { samples: [Sample, Sample] }];
   /** In the set's own units. An index is -1 where nothing is within reach. */
-  nearestPoints: [{ set: Handle; points: Float64Array; reach: number }, { nearest: Int32Array }];
+  /** With the set's `own` coordinates, the search is finer than single precision. */
+  nearestPoints: [
+    { set: Handle; own: Float64Array; points: Float64Array; reach: number },
+    { nearest: Int32Array },
+  ];
   votePoses: [
     {
       moving: Handle;

@@ -4,61 +4,91 @@ import { isRecord } from '../support/options.js';
 import type { Steps } from '../support/task.js';
 import { Field } from './field.js';
 import { chooseLevel } from './level.js';
-import { pictureField } from './picture.js';
+import { type Picture, pictureField } from './picture.js';
 import { eachRun, fillRun } from './runs.js';
 
-/** One value a pixel, row by row, or four as in a canvas's ImageData. */
+/** Row by row, one value a pixel; or up to four, as in a canvas's ImageData. */
 export interface Mask {
   width: number;
   height: number;
   data: TypedArray;
 }
 
-function channelsOf(mask: Mask): number {
-  if (!isRecord(mask) || !isNumberList(mask.data)) {
-    throw expected('INVALID_ARGUMENT', 'a mask as { width, height, data }', mask);
+/** A caller's pixels. Plain numbers and big integers become doubles. */
+export function checkPicture(image: Mask): Picture {
+  if (!isRecord(image) || !isNumberList(image.data)) {
+    throw expected('INVALID_ARGUMENT', 'an image as { width, height, data }', image);
   }
-  for (const side of [mask.width, mask.height]) {
+  const { width, height, data } = image;
+  for (const side of [width, height]) {
     if (Number.isInteger(side) && side > 0) continue;
-    throw expected('INVALID_ARGUMENT', "a mask's width and height to be whole and positive", side);
+    throw expected('INVALID_ARGUMENT', 'a width and a height that are whole and positive', side);
   }
-  const channels = mask.data.length / (mask.width * mask.height);
-  if (channels === 1 || channels === 4) return channels;
-  const what = `${mask.width} × ${mask.height} values in the mask, or four times as many`;
-  throw expected('INVALID_ARGUMENT', what, mask.data.length);
+  const channels = data.length / (width * height);
+  if (![1, 2, 3, 4].includes(channels))
+    throw expected(
+      'INVALID_ARGUMENT',
+      `${width} × ${height} values, or up to four times as many`,
+      data.length,
+    );
+  const converts = Array.isArray(data) || typeof data[0] === 'bigint';
+  return { width, height, channels, data: converts ? Float64Array.from(data, Number) : data };
 }
 
-export function* maskField(mask: Mask): Steps<Field> {
-  const channels = channelsOf(mask);
-  const { width, height } = mask;
-  const data = Array.isArray(mask.data) ? Float64Array.from(mask.data, Number) : mask.data;
-  const picture = { width, height, channels, data };
-  if (channels === 4) return yield* pictureField(picture);
+interface Survey {
+  least: number;
+  greatest: number;
+  /** Whether the values are whole numbers; and if so, whether they fade at the edges, unlike labels. */
+  whole: boolean;
+  soft: boolean;
+}
 
-  const field = new Field(width, height);
-  let [least, greatest, whole] = [0, 0, true];
-  let [between, flat] = [0, 0];
+function* survey(picture: Picture, field: Field): Steps<Survey> {
+  const { width, data } = picture;
+  let [least, greatest, whole] = [Infinity, -Infinity, true];
+  let [between, flat, steps, ramps] = [0, 0, 0, 0];
   yield* eachRun(picture, field, (pixel, start, end) => {
-    const value = Number(data[pixel]);
-    if (!Number.isFinite(value))
-      throw expected('INVALID_ARGUMENT', 'finite mask values', mask.data[pixel]);
+    const value = data[pixel];
+    if (!Number.isFinite(value)) throw expected('INVALID_ARGUMENT', 'finite mask values', value);
     if (value < least) least = value;
     if (value > greatest) greatest = value;
     if (whole && !Number.isInteger(value)) whole = false;
-    for (let at = pixel; whole && value > 0 && value < 255 && at < pixel + end - start; at++) {
+    if (!whole || !pixel) return;
+    if (value !== data[pixel - 1]) steps++;
+    if (pixel + 1 < data.length && (value - data[pixel - 1]) * (data[pixel + 1] - value) > 0)
+      ramps++;
+    for (let at = pixel; value > 0 && value < 255 && at < pixel + end - start; at++) {
       between++;
       if (value === data[at - 1] && value === data[at - width]) flat++;
     }
   });
-  // Fractions are coverage, and so are bytes with a fringe below 255. Other whole numbers are labels.
-  const soft = !whole || (greatest === 255 && flat < between / 3);
-  const scores = !whole && least < -0.1 * Math.min(greatest, 1); // such as logits, which turn at 0
+  const soft = (greatest === 255 && flat < between / 3) || (greatest >= 50 && ramps > steps / 5);
+  return { least, greatest, whole, soft };
+}
+
+/** From a mask's value to the field's. */
+function strengthIn({ least, greatest, whole, soft }: Survey): (value: number) => number {
+  // Scores of both signs, such as logits, turn at 0.
+  if (!whole && least < -0.1 * Math.min(greatest, 1))
+    return (value) => (value > 0 ? 128 : 127.9) + 127 * Math.tanh(value / 4);
+  // Chances turn at a half. Interpolation may carry them a little past 1.
+  if (!whole && greatest < 1.2) return (value) => Math.min(255 * value + 0.5, 255);
+  const ground = least < greatest ? Math.max(least, 0) : 0;
+  return soft || !whole
+    ? (value) => (255 * (value - ground)) / (greatest - ground)
+    : (value) => (value > ground ? 255 : 0);
+}
+
+export function* maskField(mask: Mask): Steps<Field> {
+  const picture = checkPicture(mask);
+  if (picture.channels > 1) return yield* pictureField(picture);
+  const field = new Field(picture.width, picture.height);
+  const found = yield* survey(picture, field);
+  const strength = strengthIn(found);
   yield* eachRun(picture, field, (pixel, start, end) => {
-    const value = Number(data[pixel]);
-    if (scores)
-      fillRun(field.values, (value > 0 ? 128 : 127.9) + 127 * Math.tanh(value / 4), start, end);
-    else if (value > 0) fillRun(field.values, soft ? (value * 255) / greatest : 255, start, end);
+    const value = strength(picture.data[pixel]);
+    if (value >= 1) fillRun(field.values, value, start, end);
   });
-  if (soft && whole) yield* chooseLevel(field, 0);
+  if (found.soft && found.whole) yield* chooseLevel(field, 0);
   return field;
 }

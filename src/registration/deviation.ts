@@ -1,8 +1,9 @@
-import type { Points } from '../geometry/point-set.js';
+import type { PointSet, Points } from '../geometry/point-set.js';
 import type { ShapeLike } from '../geometry/shape.js';
 import { Crew } from '../native/crew.js';
-import type { Steps, TaskOptions } from '../support/task.js';
-import { readSides } from './inputs.js';
+import { inRuns, type Steps, type TaskOptions } from '../support/task.js';
+import { Edges } from './edges.js';
+import { readSides, type Side } from './inputs.js';
 import { type Partners, partnersIn } from './nearest.js';
 import { indexSet } from './problem.js';
 
@@ -45,25 +46,53 @@ function* summarise(distances: Float64Array): Steps<number[]> {
   }
 }
 
+interface Measured {
+  points: PointSet;
+  edges?: Edges;
+}
+
+function measured({ points, shape }: Side): Measured {
+  const edges = shape && new Edges(shape);
+  return { points: edges?.points ?? points, edges };
+}
+
+async function oneWay(
+  crew: Crew,
+  from: Measured,
+  to: Measured,
+): Promise<{ partners: Partners; summary: number[] }> {
+  const set = await indexSet(crew, to.points);
+  const { nearest, distances } = await partnersIn(crew, { set, points: to.points }, from.points);
+  const [{ data, count }, { edges }, places] = [from.points, to, from.edges?.places];
+  if (edges) {
+    await crew.run(
+      inRuns(count, (at) => {
+        distances[at] = edges.distance(data[2 * at], data[2 * at + 1], nearest[at]);
+        nearest[at] = edges.vertices[nearest[at]];
+      }),
+    );
+  }
+  const partners = places
+    ? {
+        nearest: Int32Array.from(places, (at) => nearest[at]),
+        distances: Float64Array.from(places, (at) => distances[at]),
+      }
+    : { nearest, distances };
+  return { partners, summary: await crew.run(summarise(distances)) };
+}
+
 /** How far two sets that are already aligned lie from each other, over every point. */
 export async function deviation(
   points: Points | ShapeLike,
   reference: Points | ShapeLike,
   options: TaskOptions = {},
 ): Promise<Deviation> {
-  const sides = readSides({ points, reference }).map((side) => side.points);
+  const [first, second] = readSides({ points, reference }).map(measured);
   return Crew.run(options, async (crew) => {
-    const [forth, back] = await Promise.all(
-      sides.map(async (from, side) => {
-        const to = sides[1 - side];
-        const partners = await partnersIn(
-          crew,
-          { set: await indexSet(crew, to), points: to },
-          from,
-        );
-        return { partners, summary: await crew.run(summarise(partners.distances)) };
-      }),
-    );
+    const [forth, back] = await Promise.all([
+      oneWay(crew, first, second),
+      oneWay(crew, second, first),
+    ]);
     crew.report(1, 1);
     return {
       ...forth.partners,

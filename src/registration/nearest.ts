@@ -9,7 +9,6 @@ export interface Partners {
   distances: Float64Array;
 }
 
-/** The search is in single precision, and these are in double. */
 function* distancesTo(
   points: PointSet,
   others: PointSet,
@@ -28,7 +27,7 @@ function* distancesTo(
   return distances;
 }
 
-/** Beyond `reach`, the index is -1 and the distance Infinity. */
+/** Within a `reach`, the search is in single precision; beyond it, the index is -1 and the distance Infinity. */
 export async function partnersIn(
   crew: Crew,
   { set, points: others }: { set: Sample; points: PointSet },
@@ -37,6 +36,7 @@ export async function partnersIn(
 ): Promise<Partners> {
   const { nearest } = await crew.call('nearestPoints', {
     set: set.handle,
+    own: reach === Infinity ? others.data : new Float64Array(),
     points: points.data,
     reach,
   });

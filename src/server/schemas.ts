@@ -28,7 +28,7 @@ export const POINTS = structure(
 );
 export const TRANSFORM = structure('A saved transform, as the other routes give it, or a matrix.');
 
-export const READING = {
+const READING = {
   pick: Type.Union([Type.String(), Type.Integer()], {
     description: "Which of a file's many shapes.",
   }),

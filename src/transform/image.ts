@@ -1,9 +1,10 @@
 // Moves a picture by a transform: each new pixel looks up where it came from.
-import { boundingBox, isNumberList, PointSet, type TypedArray } from '../geometry/point-set.js';
+import { boundingBox, PointSet, type TypedArray } from '../geometry/point-set.js';
+import { checkPicture, type Mask } from '../raster/mask.js';
 import type { Picture } from '../raster/picture.js';
 import { expected, ShapefitError } from '../support/errors.js';
 import { checkLimit, type LimitOptions } from '../support/limits.js';
-import { COUNT, flagOption, isRecord, numberOption } from '../support/options.js';
+import { COUNT, flagOption, numberOption } from '../support/options.js';
 import { type Steps, Task, type TaskOptions } from '../support/task.js';
 import { Transform } from './transform.js';
 
@@ -59,9 +60,12 @@ function fillRow(
     const down = b > 0 ? width * channels : 0;
     const first = ((v | 0) * width + (u | 0)) * channels;
     for (let pixel = first; pixel < first + channels; pixel++) {
-      const above = data[pixel] + a * (data[pixel + right] - data[pixel]);
-      const below = data[pixel + down] + a * (data[pixel + down + right] - data[pixel + down]);
-      const value = above + b * (below - above);
+      // With no weights of 0, an infinite depth stays infinite.
+      const above = right ? (1 - a) * data[pixel] + a * data[pixel + right] : data[pixel];
+      const below = right
+        ? (1 - a) * data[pixel + down] + a * data[pixel + down + right]
+        : data[pixel + down];
+      const value = down ? (1 - b) * above + b * below : above;
       out[at++] = rounds ? Math.floor(value + 0.5) : value;
     }
   }
@@ -92,8 +96,8 @@ function* resample(from: Picture, to: Picture, back: Transform, nearest: boolean
 
 function farCorner({ width, height }: Picture, transform: Transform): number[] {
   const grid = Array.from({ length: 81 }, (_, at) => [
-    ((at % 9) / 8) * (width - 1),
-    (Math.floor(at / 9) / 8) * (height - 1),
+    ((at % 9) / 8) * width - 0.5,
+    (Math.floor(at / 9) / 8) * height - 0.5,
   ]);
   const { high } = boundingBox([transform.apply(PointSet.from(grid))]);
   if (high.every((side) => side >= 0)) return high;
@@ -105,38 +109,23 @@ function farCorner({ width, height }: Picture, transform: Transform): number[] {
 
 /** `image` has 1 to 4 values a pixel, row by row, as a mask or a canvas's ImageData does. */
 export async function transformImage(
-  image: { width: number; height: number; data: TypedArray },
+  image: Mask,
   transform: Transform,
   options: ImageOptions = {},
 ): Promise<Picture> {
   const task = new Task(options);
-  const channels =
-    isRecord(image) && isNumberList(image.data)
-      ? image.data.length / (image.width * image.height)
-      : 0;
-  if (
-    ![1, 2, 3, 4].includes(channels) ||
-    !Number.isInteger(image.width) ||
-    !Number.isInteger(image.height) ||
-    image.width < 1
-  ) {
-    throw expected(
-      'INVALID_ARGUMENT',
-      'an image as { width, height, data }, with 1 to 4 values a pixel',
-      image,
-    );
-  }
+  const from = checkPicture(image);
+  const { channels } = from;
   const forth = Transform.fromJSON(transform);
   if (forth.dimension !== 2)
     throw expected('INVALID_ARGUMENT', 'a 2-D transform for an image', forth.dimension);
-  const from = { width: image.width, height: image.height, channels, data: image.data };
   const [width, height] = (['width', 'height'] as const).map(
     (side, axis) =>
       numberOption(side, options[side], undefined, COUNT) ??
-      Math.round(farCorner(from, forth)[axis]) + 1,
+      Math.floor(farCorner(from, forth)[axis] + 1e-9) + 1,
   );
   checkLimit('pixels', width * height, options);
-  const Values = (Buffer.isBuffer(image.data) ? Uint8Array : image.data.constructor) as new (
+  const Values = (Buffer.isBuffer(from.data) ? Uint8Array : from.data.constructor) as new (
     length: number,
   ) => TypedArray;
   const to = { width, height, channels, data: new Values(width * height * channels) };

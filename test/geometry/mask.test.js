@@ -89,3 +89,22 @@ test('runs of equal pixels end where a plain search says', () => {
   );
   fc.assert(property, { numRuns: 60 });
 });
+
+const faded = (x, y) => 1 / (1 + Math.exp((Math.hypot(x - 50, y - 50) - 30) / 2));
+
+test.each([
+  ['bytes that stop short of 255', (x, y) => 255 * faded(x, y), Uint8Array],
+  ['bytes on a ground above 0', (x, y) => 5 + 245 * faded(x, y), Uint8Array],
+  ['16 bits', (x, y) => 65_535 * faded(x, y), Uint16Array],
+  ['labels on a ground of 1', (x, y) => (faded(x, y) > 0.5 ? 2 : 1), Int32Array],
+  ['weak chances', (x, y) => 0.4 + 0.2 * faded(x, y), Float32Array],
+])('a mask of %s is cut at its edge', (_, valueAt, Type) => {
+  const box = boxOf(Shape.fromMask(maskOf(100, 100, valueAt, Type)));
+  for (const [at, side] of [20, 20, 80, 80].entries())
+    expect(Math.abs(box[at] - side)).toBeLessThan(0.6);
+});
+
+test('chances that are all low hold no object', async () => {
+  const mask = maskOf(100, 100, (x, y) => 0.01 * faded(x, y), Float32Array);
+  await expectRefusal(() => Shape.fromMask(mask), 'DEGENERATE', /blank/);
+});

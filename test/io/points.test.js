@@ -107,3 +107,12 @@ test.each([...POINT_EXTENSIONS.map((extension) => [extension, false]), ['ply', t
     expect((await readPoints(path)).data).toEqual(points.data);
   },
 );
+
+test('points above 3-D read back from a table', async () => {
+  const points = PointSet.from([
+    [1, 2, 3, 4],
+    [5, 6.5, 7, 8],
+  ]);
+  const bytes = Buffer.from([...pointsAs('a.csv', points)].join(''));
+  expect((await readPoints(bytes)).toArray()).toEqual(points.toArray());
+});

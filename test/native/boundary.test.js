@@ -113,7 +113,7 @@ async function validCalls(crew) {
     indexPoints: cloud,
     pickPoints: { sample: handle, count: 5 },
     thinPoints: thinning,
-    nearestPoints: { set: handle, points: doubles(6), reach: 2 },
+    nearestPoints: { set: handle, own: doubles(0), points: doubles(6), reach: 2 },
     votePoses: { moving, fixed, scale: 1, mirrored: false, voters: 4, poses: 2 },
     fitEm: { ...fitting, ...widths, firstWidth: 0.1, unmatched: 0.1, caution: 1 },
     fitSurfaces: {

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { transformImage } from '../../index.js';
 import { extensionOf } from '../../io/registry.js';
 import { replaceFile } from '../../io/write-file.js';
+import { inFullRange, PICTURE_EXTENSIONS, pictureAs } from '../../io/write-picture.js';
 import { POINT_EXTENSIONS } from '../../io/write-points.js';
 import { type FileFlags, Files } from '../files.js';
 import { fileFlag, withPointFlags } from '../flags.js';
@@ -21,7 +22,7 @@ function parseSize(value: string): Flags['size'] {
 }
 
 export function addApply(program: Command): void {
-  const extensions = [...POINT_EXTENSIONS, 'png', 'jpg', 'jpeg', 'tif', 'tiff', 'webp', 'gif'];
+  const extensions = [...POINT_EXTENSIONS, ...PICTURE_EXTENSIONS];
   const command = program
     .command('apply')
     .description('move points or an image by a saved transform')
@@ -45,7 +46,7 @@ export function addApply(program: Command): void {
     }
     const picture = await files.picture(input);
     await files.checkOutputs();
-    const { inFullRange, pictureAs } = await import('../../io/write-picture.js');
+
     const moved = await transformImage(inFullRange(picture), transform, {
       ...flags,
       ...flags.size,

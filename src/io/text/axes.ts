@@ -11,6 +11,10 @@ const Y = axisHeader('y|north(ing)?|lat(itude)?');
 const Z = axisHeader('z|elev(ation)?|alt(itude)?');
 const HEIGHT = axisHeader('height|depth|h|rl');
 
+/** x1, x2, ..., as points above 3-D are written. */
+const numberedAxes = (names: string[]): number[] =>
+  names.length > 1 && names.every((name, at) => name === `x${at + 1}`) ? [...names.keys()] : [];
+
 /** The columns of x, y and perhaps z; or none. */
 export function axisColumns(names: string[]): number[] {
   const column = (header: RegExp): number => names.findIndex((name) => header.test(name));
@@ -21,7 +25,7 @@ export function axisColumns(names: string[]): number[] {
   ]
     .map((headers) => headers.map(column))
     .find((columns) => !columns.includes(-1));
-  if (!plane) return [];
+  if (!plane) return numberedAxes(names);
   // A height beside a width is a box's.
   const third = [column(Z), column(/^w(idth)?$/) < 0 ? column(HEIGHT) : -1].find((at) => at >= 0);
   return third === undefined ? plane : [...plane, third];

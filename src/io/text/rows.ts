@@ -8,7 +8,7 @@ export interface Row {
 }
 
 /** In order of preference. A space stands for any run of white space. */
-export const DELIMITERS = ['\t', ';', ',', '|', ' '] as const;
+const DELIMITERS = ['\t', ';', ',', '|', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
 /** A spreadsheet's errors, such as #REF! and #N/A, are values that went wrong, and no comments. */
