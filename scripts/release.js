@@ -5,7 +5,7 @@ import { buildAddon, listAddons } from './build-addon.js';
 import { bundle } from './bundle.js';
 import { npm, requireTool, root } from './programs.js';
 
-/** Each system is the oldest that Node.js 20 runs on, or that Zig can build for. */
+/** No system is newer than Node.js itself needs. */
 const TARGETS = {
   'linux-x64': 'x86_64-linux-gnu.2.28',
   'linux-arm64': 'aarch64-linux-gnu.2.28',

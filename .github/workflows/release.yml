@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - uses: mlugg/setup-zig@v2
         with:
           version: 0.15.2
@@ -46,9 +46,9 @@ jobs:
           name: shapefit
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - name: Under musl
         if: runner.os == 'Linux'
-        run: docker run --rm -v "$PWD:/kit:ro" node:22-alpine sh -c "cp -r /kit /app && cd /app && $TRY"
+        run: docker run --rm -v "$PWD:/kit:ro" node:26-alpine sh -c "cp -r /kit /app && cd /app && $TRY"
       - name: On the runner
         run: sh -c "$TRY"

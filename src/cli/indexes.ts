@@ -11,18 +11,14 @@ export async function withIndex<T>(
   options: IndexOptions,
   use: (index: ShapeIndex) => Promise<T>,
 ): Promise<T> {
-  const index = await ShapeIndex.open(path, { create: false, ...options });
-  try {
-    return await use(index);
-  } finally {
-    await index.close();
-  }
+  await using index = await ShapeIndex.open(path, { create: false, ...options });
+  return await use(index);
 }
 
 async function isIndex(path: string): Promise<boolean> {
   if (!(await stat(path)).isFile()) return false;
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(INDEX_START.length)).finally(() => file.close());
+  await using file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(INDEX_START.length));
   return buffer.toString('latin1') === INDEX_START;
 }
 
@@ -46,9 +42,5 @@ export async function withCollection<T>(
 export async function shapesOfCollection(path: string, files: Files): Promise<Shape[]> {
   files.noteInput(path);
   if (!(await inFile(path, () => isIndex(path)))) return files.shapes(path);
-  return withIndex(path, {}, async (index) => {
-    const shapes: Shape[] = [];
-    for await (const shape of index.shapes()) shapes.push(shape);
-    return shapes;
-  });
+  return withIndex(path, {}, (index) => Array.fromAsync(index.shapes()));
 }

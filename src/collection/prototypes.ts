@@ -45,11 +45,7 @@ export async function selectPrototypes(
       count: list.length,
       clusters: Math.min(wanted, list.length),
     });
-    const groups = new Map<string, number[]>();
-    for (const [index, cluster] of clusters.entries()) {
-      const key = JSON.stringify([cluster, labels[index]]);
-      if (!groups.get(key)?.push(index)) groups.set(key, [index]);
-    }
+    const groups = Map.groupBy(clusters.keys(), (at) => JSON.stringify([clusters[at], labels[at]]));
     const chosen: number[] = [];
     for (const members of groups.values()) {
       chosen.push(medoid(members, matrix));

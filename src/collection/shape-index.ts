@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 // A collection of named shapes that can be searched, in memory or in one file.
 import { Shape, type ShapeLike } from '../geometry/shape.js';
 import { Crew } from '../native/crew.js';
@@ -172,6 +173,10 @@ export class ShapeIndex {
       return inFile(this.#path, () => this.#store.close());
     });
     return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   #merged<Options extends object>(options: Options): IndexOptions & Options {

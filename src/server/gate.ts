@@ -69,10 +69,10 @@ export class Ticket {
     const lane = this.#gate.lanes[name];
     if (this.#place?.lane !== lane && !this.#ended) {
       this.leaveLane();
-      await new Promise<void>((begin) => {
-        lane.join(begin);
-        this.#place = { lane, begin };
-      });
+      const { promise, resolve: begin } = Promise.withResolvers<void>();
+      lane.join(begin);
+      this.#place = { lane, begin };
+      await promise;
     }
     this.signal.throwIfAborted();
   }

@@ -8,7 +8,7 @@ function coresOf(...files: string[]): number {
 
 /**
  * The least CPU quota, in cores, of the process's control groups and those above them, under v2 or
- * v1. Node.js 20 does not allow for it.
+ * v1. libuv 1.52 looks for a v1 quota in the wrong folder.
  */
 export function quotaCores(mount: string, memberships: string): number {
   const own =

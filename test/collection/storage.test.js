@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { compare, ShapefitError, ShapeIndex } from '../../dist/index.js';
@@ -119,7 +119,7 @@ test('an add is all or nothing, and the same shape again changes nothing', async
 
 test('overlapping calls leave what a Map would hold', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.tuple(fc.nat(5), fc.option(fc.nat(3), { freq: 3 })), { maxLength: 15 }),
       async (steps) => {
         const index = await ShapeIndex.open();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Shape } from '../../dist/index.js';
 import { contains, finish, maskField, RunFinder, traceRings } from '../../dist/internals.js';
@@ -11,7 +11,7 @@ test("the rings of any mask enclose exactly its object's pixels", () => {
     const enclosed = (x, y) => rings.filter((ring) => contains(ring.data, x, y)).length % 2;
     expect(maskOf(9, 7, enclosed).data).toEqual(data);
   });
-  fc.assert(property, { numRuns: 200 });
+  return fc.assert(property, { numRuns: 200 });
 });
 
 test.each([1, 255, 7000])('a mask of 0 and %d that touches the border is whole', (value) => {
@@ -87,7 +87,7 @@ test('runs of equal pixels end where a plain search says', () => {
       }
     },
   );
-  fc.assert(property, { numRuns: 60 });
+  return fc.assert(property, { numRuns: 60 });
 });
 
 const faded = (x, y) => 1 / (1 + Math.exp((Math.hypot(x - 50, y - 50) - 30) / 2));

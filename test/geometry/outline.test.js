@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { Shape } from '../../dist/index.js';
@@ -32,5 +32,5 @@ test('a matrix times its inverse is the identity', () => {
     const identity = matrix.map((row, i) => row.map((_, j) => Number(i === j)));
     expect(distance(compose(matrix, invert(matrix)).flat(), identity.flat())).toBeLessThan(1e-9);
   });
-  fc.assert(property);
+  return fc.assert(property);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { test } from 'vitest';
 import { readPoints, readShapes, ShapefitError } from '../../dist/index.js';
 import { POINT_FILES } from '../support/point-files.js';
@@ -41,25 +41,22 @@ function edited(text, [place, length, insert, wholeWord]) {
 test.each(Object.entries({ ...POINT_FILES, ...SHAPE_FILES }))(
   'a damaged %s gives finite points or a ShapefitError',
   (name, content) => {
-    const property = fc.asyncProperty(
-      fc.array(edit, { minLength: 1, maxLength: 3 }),
-      async (edits) => {
-        const bytes = Buffer.from(
-          edits.reduce(edited, Buffer.from(content).toString('latin1')),
-          'latin1',
-        );
-        const sets =
-          name in POINT_FILES
-            ? readPoints(bytes).then((points) => [points])
-            : readShapes(bytes).then((shapes) => shapes.flatMap(({ rings }) => rings));
-        try {
-          return (await sets).every(({ data }) => data.every(Number.isFinite));
-        } catch (error) {
-          if (!(error instanceof ShapefitError)) throw error;
-          return true;
-        }
-      },
-    );
+    const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
+      const bytes = Buffer.from(
+        edits.reduce(edited, Buffer.from(content).toString('latin1')),
+        'latin1',
+      );
+      const sets =
+        name in POINT_FILES
+          ? readPoints(bytes).then((points) => [points])
+          : readShapes(bytes).then((shapes) => shapes.flatMap(({ rings }) => rings));
+      try {
+        return (await sets).every(({ data }) => data.every(Number.isFinite));
+      } catch (error) {
+        if (!(error instanceof ShapefitError)) throw error;
+        return true;
+      }
+    });
     return fc.assert(property, {
       numRuns: Number(process.env.SHAPEFIT_FUZZ_RUNS ?? 100) / (name.endsWith('svg') ? 4 : 1),
     });

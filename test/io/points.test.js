@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PointSet, readPoints } from '../../dist/index.js';
 import { POINT_EXTENSIONS, pointsAs, replaceFile, Scanner } from '../../dist/internals.js';
@@ -86,7 +86,7 @@ test('the scanner reads every number as the language does', () => {
       .tuple(fc.integer(), fc.integer({ min: -30, max: 30 }))
       .map(([digits, power]) => `${digits}.5E${power}`),
   );
-  fc.assert(
+  return fc.assert(
     fc.property(text, (word) => Object.is(new Scanner(Buffer.from(word)).number(), Number(word))),
     { numRuns: 3000 },
   );

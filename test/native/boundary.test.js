@@ -1,5 +1,5 @@
 // The addon takes nothing on trust.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Shape, ShapefitError } from '../../dist/index.js';
 import {
@@ -148,7 +148,7 @@ test('wrong types, wrong lengths and detached buffers give only ShapefitErrors',
           : crew.call(name, args);
       await call(input);
       let refused = 0;
-      const property = fc.asyncProperty(fc.tuple(fc.nat(), fc.nat()), oddValue, (place, value) =>
+      const property = fc.property(fc.tuple(fc.nat(), fc.nat()), oddValue, (place, value) =>
         call(spoiled(input, place, value)).then(
           () => true,
           (error) => ++refused > 0 && error instanceof ShapefitError && error.code !== 'INTERNAL',
@@ -161,7 +161,7 @@ test('wrong types, wrong lengths and detached buffers give only ShapefitErrors',
 
 test('any numbers at all in a sketch give finite measures', () =>
   Crew.run({}, (crew) => {
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.int16Array({ minLength: 1, maxLength: 40 }),
       async (pattern) => {
         const sketches = new Int16Array(2 * SKETCH_SIZE).map(

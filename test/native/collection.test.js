@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { Shape } from '../../dist/index.js';
@@ -56,7 +56,7 @@ test('a signature hardly changes with the pose, but does with the shape', () => 
   const sign = async (points) =>
     (await call('signSketches', { sketches: sketchOf(Shape.from(points)).values })).signatures;
   return fc.assert(
-    fc.asyncProperty(anySeed, async (seed) => {
+    fc.property(anySeed, async (seed) => {
       const own = await sign(blob(seed));
       expect(
         gap(own, await sign(posed(blob(seed), { angle: seed, scale: 7, mirror: true }))),
@@ -89,7 +89,7 @@ test('the overlaps of walks are those of the powers of the matrix', async () => 
 
 test('each point ends in the cluster whose mean is nearest', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.uniqueArray(fc.integer({ min: 0, max: 1000 }), { minLength: 3, maxLength: 40 }),
       async (values) => {
         const { clusters } = await call('clusterPoints', {

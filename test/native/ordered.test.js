@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { compare, Shape } from '../../dist/index.js';
@@ -75,7 +75,7 @@ test('each view overlooks what it is meant to', async () => {
 
 test('fused is symmetric, lies from 0 to 1, and is 0 for equal shapes', () =>
   fc.assert(
-    fc.asyncProperty(anySeed, fc.boolean(), async (seed, holed) => {
+    fc.property(anySeed, fc.boolean(), async (seed, holed) => {
       const a = Shape.fromRings([blob(seed), ...(holed ? [circle(0.2)] : [])]);
       const b = blob(seed + 1, 12);
       const { distance } = await compare(a, b);

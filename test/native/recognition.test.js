@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Shape } from '../../dist/index.js';
 import { Crew, prepare, readSettings } from '../../dist/internals.js';
@@ -71,7 +71,7 @@ describe.each([
   });
 
   test('the assignment is one to one, costs what it says, and cannot be improved', async () => {
-    const property = fc.asyncProperty(anySeed, fc.nat(3), async (seed, condition) => {
+    const property = fc.property(anySeed, fc.nat(3), async (seed, condition) => {
       const { fit, matrix } = await runKernels([blob(seed), blob(seed + 1)], options, condition, 0);
       const [costs, partners] = [matrix(condition), [...fit.partners]];
       expect(partners.toSorted((a, b) => a - b)).toEqual([...costs.keys()]);
@@ -96,7 +96,7 @@ test('on few points, the assignment is the best of all permutations', async () =
           ...free.map((k, at) => costs[free.length - 1][k] + least(costs, free.toSpliced(at, 1))),
         )
       : 0;
-  const property = fc.asyncProperty(anySeed, async (seed) => {
+  const property = fc.property(anySeed, async (seed) => {
     const { fit, matrix } = await runKernels([blob(seed), blob(seed + 1)], { points: 8 });
     expect(fit.measures[0]).toBeCloseTo(least(matrix(0), [0, 1, 2, 3, 4, 5, 6, 7]) / 8, 3);
   });

@@ -1,5 +1,5 @@
 // The registration kernels, against plain references and finite differences.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { bend, mapped, surface, turn } from '../../bench/lib/surface.js';
@@ -44,7 +44,7 @@ const gauss = (a, b, width) => Math.exp(-(distance(a, b) ** 2) / (2 * width * wi
 
 test('nearest points and their summary agree with a search of all pairs', () => {
   const size = fc.integer({ min: 1, max: 700 });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     anySeed,
     size,
     size,

@@ -1,5 +1,5 @@
 // What must not change a distance, and what must.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { compare, distanceMatrix, Shape } from '../../dist/index.js';
 import { METHODS } from '../../dist/internals.js';
@@ -77,17 +77,13 @@ describe.each(METHODS)('%s', (method) => {
   });
 
   test('units and origin do not matter', async () => {
-    const property = fc.asyncProperty(
-      anySeed,
-      fc.constantFrom(1e-6, 1, 1e6),
-      async (seed, scale) => {
-        const pair = [blob(seed), blob(seed + 1)];
-        const moved = pair.map((points) =>
-          posed(points, { scale, shift: [3e6 * scale, -5e6 * scale] }),
-        );
-        expect((await between(...moved)) / (await between(...pair))).toBeCloseTo(1, 2);
-      },
-    );
+    const property = fc.property(anySeed, fc.constantFrom(1e-6, 1, 1e6), async (seed, scale) => {
+      const pair = [blob(seed), blob(seed + 1)];
+      const moved = pair.map((points) =>
+        posed(points, { scale, shift: [3e6 * scale, -5e6 * scale] }),
+      );
+      expect((await between(...moved)) / (await between(...pair))).toBeCloseTo(1, 2);
+    });
     await fc.assert(property);
   });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { deviation, Shape } from '../../dist/index.js';
@@ -6,7 +6,7 @@ import { anySeed, distance, polygon } from '../support/figures.js';
 
 test('it agrees with a plain search, also in clusters that lie far apart', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       anySeed,
       fc.constantFrom(0, 1e3, 1e7),
       fc.constantFrom(2, 3, 5),

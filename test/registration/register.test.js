@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fitError } from '../../bench/lib/errors.js';
 import { seeded } from '../../bench/lib/random.js';
@@ -112,7 +112,7 @@ test.each(['affine', 'gaussian'])('l2 fits %s in five dimensions', (transform) =
 });
 
 test('any pose of two partial, noisy samplings with outliers is found', () => {
-  const property = fc.asyncProperty(anySeed, async (seed) => {
+  const property = fc.property(anySeed, async (seed) => {
     const random = seeded(seed);
     const noisy = (set) =>
       rows(set).map((point) => point.map((value) => value + 0.004 * random.normal()));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { distance } from '../../bench/lib/errors.js';
 import { seeded } from '../../bench/lib/random.js';
 

@@ -69,13 +69,10 @@ function outlineItem(points: unknown[], owner: unknown, options: ReadOptions): I
 
 /** Rows with the same id and label are one shape, unless the id only numbers the points. */
 function groupedItems(rows: unknown[], options: ReadOptions): Item[] {
-  const groups = new Map<string, unknown[]>();
   const key = (row: unknown): string =>
     JSON.stringify([nameOf(fieldOf(row, 'id', 'name')), nameOf(fieldOf(row, ...LABEL_FIELDS))]);
   const plain = !isRecord(rows[0]) || key(rows[0]) === '[null,null]';
-  for (const row of plain ? [] : rows) {
-    if (!groups.get(key(row))?.push(row)) groups.set(key(row), [row]);
-  }
+  const groups = Map.groupBy(plain ? [] : rows, key);
   if (plain || 2 * groups.size > rows.length) return [outlineItem(rows, undefined, options)];
   return Array.from(groups.values(), (group) => outlineItem(group, group[0], options));
 }

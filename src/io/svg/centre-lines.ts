@@ -111,7 +111,7 @@ export function centreLines(root: Element, options: LimitOptions): Drawing {
     if (style.display === 'none' || (depth && UNDRAWN.test(element.name))) return;
     const transform = `${outer} ${element.attribs.transform ?? ''}`;
     if (!depth || /^(g|a|switch)$/.test(element.name)) {
-      for (const child of element.children.filter(DomUtils.isTag))
+      for (const child of element.children.filter((node) => 'attribs' in node))
         walk(child, style, transform, depth + 1);
       return;
     }
