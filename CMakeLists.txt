@@ -21,8 +21,13 @@ endif()
 
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
 
+set(library_kind MODULE)
+if(APPLE)
+  set(library_kind SHARED) # Zig cannot link a bundle
+endif()
+
 function(add_variant name)
-  add_library(${name} MODULE ${binding_sources} ${host_sources})
+  add_library(${name} ${library_kind} ${binding_sources} ${host_sources})
   set_target_properties(${name} PROPERTIES
     PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "$<1:${SHAPEFIT_OUTPUT}>")
   target_include_directories(${name} PRIVATE cpp)
