@@ -1,5 +1,8 @@
 // Tries an installed shapefit on any runtime, with nothing else. --all adds images and the index.
 import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { compare, distanceMatrix, readShape, register, Shape, ShapeIndex } from 'shapefit';
 
 const outline = (lobes, angle = 0) =>
@@ -31,10 +34,12 @@ async function main() {
   assert((await compare(await readShape(text), outline(3))).distance < 0.01);
   if (process.argv.includes('--all')) {
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 10 10"><polygon points="${outline(3)}"/></svg>`;
-    const index = await ShapeIndex.open();
+    const folder = mkdtempSync(join(tmpdir(), 'shapefit é #'));
+    const index = await ShapeIndex.open(join(folder, 'a.ix'));
     await index.add([3, 5].map((lobes) => Shape.fromOutline(outline(lobes), { name: `${lobes}` })));
     assert.equal((await index.search(await readShape(new TextEncoder().encode(svg))))[0].name, '3');
     await index.close();
+    rmSync(folder, { recursive: true });
   }
   console.log('shapefit works');
 }
