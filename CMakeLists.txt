@@ -24,6 +24,7 @@ file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
 set(library_kind MODULE)
 if(APPLE)
   set(library_kind SHARED) # Zig cannot link a bundle
+  set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON) # keeps the builder's path out of the file
 endif()
 
 function(add_variant name)
@@ -46,6 +47,11 @@ function(add_variant name)
   target_compile_options(${name} PRIVATE ${options})
   if(APPLE)
     target_link_options(${name} PRIVATE "SHELL:-undefined dynamic_lookup")
+  elseif(NOT WIN32)
+    # Node.js unloads an addon with its last worker, but Zig's builds leave code to run at exit.
+    # If operator new were exported, the host's would throw into another C++ library's frames.
+    target_link_options(${name} PRIVATE -Wl,-z,nodelete
+      -Wl,--version-script=${CMAKE_SOURCE_DIR}/cpp/cmake/exports.map)
   endif()
   target_link_libraries(${name} PRIVATE Threads::Threads)
   if(SHAPEFIT_SANITIZE)

@@ -1,10 +1,22 @@
-// node check-part.js PHOTO DRAWING TOLERANCE: how far a part strays, in the drawing's units.
-import { deviation, readShape, register } from 'shapefit';
+// node check-part.js PHOTO PIXEL DRAWING TOLERANCE: how far a part strays from its drawing.
+// PIXEL is a pixel's width at the part. It and TOLERANCE are in the drawing's units.
+import { deviation, readShape, register, Transform } from 'shapefit';
 
-const [photo, drawing] = await Promise.all(process.argv.slice(2, 4).map((file) => readShape(file)));
-const { transform, converged } = await register(photo, drawing, { transform: 'similarity' });
-const placed = { rings: photo.rings.map((ring) => transform.apply(ring)) };
-const { hausdorff } = await deviation(placed, drawing);
+const [photoFile, pixel, drawingFile, tolerance] = process.argv.slice(2);
+if (!(pixel > 0 && tolerance > 0)) throw new Error('expected PHOTO PIXEL DRAWING TOLERANCE');
+const [photo, drawing] = [await readShape(photoFile), await readShape(drawingFile)];
+const moved = ({ rings, frame }, map) => ({ rings: rings.map((ring) => map.apply(ring)), frame });
 
-const passes = converged && hausdorff <= Number(process.argv[4]);
+const part = moved(
+  photo,
+  Transform.fromMatrix([
+    [+pixel, 0, 0],
+    [0, +pixel, 0],
+    [0, 0, 1],
+  ]),
+);
+const { transform, converged } = await register(part, drawing);
+const { hausdorff } = await deviation(moved(part, transform), drawing);
+
+const passes = converged && hausdorff <= tolerance;
 console.log(`${passes ? 'passes' : 'fails'}: it strays by up to ${hausdorff.toFixed(2)}`);

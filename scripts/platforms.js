@@ -36,7 +36,8 @@ function fetched(spec, file) {
 function installed(name, ...args) {
   const folder = join(scratch, name);
   if (existsSync(folder)) return folder;
-  cpSync(join(root, 'test/package/main-job.mjs'), join(folder, 'main-job.mjs'));
+  for (const file of ['main-job.mjs', 'worker-job.mjs'])
+    cpSync(join(root, 'test/package', file), join(folder, file));
   writeFileSync(join(folder, 'package.json'), '{}');
   npm(['install', ...args], { cwd: folder });
   return folder;
@@ -53,22 +54,31 @@ const app = (os = 'linux', cpu = 'x64') =>
     tarball,
   );
 
-/** Through a file, since Node.js under Wine cannot write to a pipe. */
 function job(cwd, ...command) {
+  for (const script of ['main-job.mjs --all', 'worker-job.mjs']) run(script, cwd, command);
+}
+
+/** Through a file, since Node.js under Wine cannot write to a pipe. */
+function run(script, cwd, command) {
   const env = {
     ...process.env,
     WINEDEBUG: '-all',
     WINEPREFIX: wineFolder,
     NODE_SKIP_PLATFORM_CHECK: '1',
   };
-  spawnSync('sh', ['-c', '"$@" main-job.mjs --all >output 2>&1 </dev/null', 'sh', ...command], {
-    cwd,
-    env,
-    stdio: 'ignore',
-    timeout: 600_000,
-  });
+  const { status } = spawnSync(
+    'sh',
+    ['-c', `"$@" ${script} >output 2>&1 </dev/null`, 'sh', ...command],
+    {
+      cwd,
+      env,
+      stdio: 'ignore',
+      timeout: 600_000,
+    },
+  );
   const output = readFileSync(join(cwd, 'output'), 'utf8');
-  if (!output.includes('shapefit works')) throw new Error(output);
+  if (status !== 0 || !output.includes('shapefit works'))
+    throw new Error(`${script}, status ${status}:\n${output}`);
 }
 
 const CHECKS = {
@@ -106,12 +116,15 @@ const CHECKS = {
       const needs = runQuietly('readelf', [
         '--version-info',
         '--dynamic',
+        '--dyn-syms',
         join(app(), `node_modules/shapefit/prebuilds/${file}.node`),
       ]);
       const newest = Math.max(
         ...Array.from(needs.matchAll(/GLIBC_2\.(\d+)/g), ([, minor]) => Number(minor)),
       );
-      if (newest > 28 || needs.includes('libstdc++')) throw new Error(`${file} needs:\n${needs}`);
+      const exportsNew = /WEAK +DEFAULT +\d+ _Znwm/.test(needs);
+      if (newest > 28 || needs.includes('libstdc++') || exportsNew || !needs.includes('NODELETE'))
+        throw new Error(`${file} needs:\n${needs}`);
     }
   },
   workflow: () => runQuietly('actionlint', []),

@@ -9,8 +9,7 @@ export function runQuietly(program, args, options = {}) {
     const settings = { cwd: root, stdio: 'pipe', encoding: 'utf8', maxBuffer: 2 ** 28 };
     return execFileSync(program, args, { ...settings, ...options });
   } catch (error) {
-    console.error(`${error.stdout ?? ''}${error.stderr ?? error.message}`);
-    process.exit(1);
+    throw new Error(`${error.stdout ?? ''}${error.stderr ?? error.message}`);
   }
 }
 

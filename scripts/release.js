@@ -22,7 +22,7 @@ if (!platforms.every((platform) => Object.hasOwn(TARGETS, platform))) {
   console.error(`Expected platforms among ${Object.keys(TARGETS).join(', ')}.`);
   process.exit(2);
 }
-requireTool('CMake 3.19 or later', 'cmake');
+requireTool('CMake 3.18 or later', 'cmake');
 requireTool('Zig 0.15', 'zig');
 
 // The package is put together apart, so that the checkout's own addon stays out of it.

@@ -1,11 +1,9 @@
-export type { Added } from './collection/change.js';
-export type { Classification } from './collection/classify.js';
 export { type PrototypeOptions, selectPrototypes } from './collection/prototypes.js';
+export type { Added, Classification, Neighbour } from './collection/results.js';
 export {
   type AddOptions,
   type ClassifyOptions,
   type IndexOptions,
-  type Neighbour,
   type SearchOptions,
   ShapeIndex,
 } from './collection/shape-index.js';

@@ -22,7 +22,7 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y libeigen3-dev
       - run: npm ci --ignore-scripts
       - run: npm run release
-      - run: mkdir kit && mv shapefit-*.tgz kit/shapefit.tgz && cp test/package/main-job.mjs kit
+      - run: mkdir kit && mv shapefit-*.tgz kit/shapefit.tgz && cp test/package/*-job.mjs kit
       - uses: actions/upload-artifact@v4
         with:
           name: shapefit
@@ -39,7 +39,11 @@ jobs:
       run:
         shell: bash
     env:
-      TRY: npm install --ignore-scripts ./shapefit.tgz && node main-job.mjs --all
+      # libsql has no build for Windows on arm64.
+      TRY: >-
+        npm install --ignore-scripts ./shapefit.tgz &&
+        for job in *-job.mjs; do
+        node $job --all ${{ matrix.os == 'windows-11-arm' && '--no-index' || '' }} || exit 1; done
     steps:
       - uses: actions/download-artifact@v5
         with:

@@ -7,4 +7,8 @@ list(TRANSFORM functions REPLACE ".+"
   "FARPROC __imp_\\0 = GetProcAddress(GetModuleHandleW(nullptr), \"\\0\")")
 list(JOIN functions ";\n" slots)
 set(host_sources "${CMAKE_BINARY_DIR}/host.cpp")
-file(CONFIGURE OUTPUT "${host_sources}" CONTENT "#include <windows.h>\nextern \"C\" {\n${slots};\n}\n")
+# Pinned, so that it is not unloaded with the last worker while a pool's thread is still leaving.
+set(pin "static HMODULE self; static const BOOL pinned = GetModuleHandleExW(
+  GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, (LPCWSTR)&self, &self)")
+file(CONFIGURE OUTPUT "${host_sources}"
+  CONTENT "#include <windows.h>\nextern \"C\" {\n${slots};\n}\n${pin};\n")

@@ -8,15 +8,9 @@ import { sketchOf } from '../recognition/sketch.js';
 import { ShapefitError, show } from '../support/errors.js';
 import { ranges } from '../support/task.js';
 import { encode } from './record.js';
+import type { Added } from './results.js';
 import { pageOf, shapeRecord, sketchRecord } from './rows.js';
 import type { Store } from './store.js';
-
-export interface Added {
-  added: number;
-  replaced: number;
-  /** Shapes that were there already. */
-  unchanged: number;
-}
 
 interface Listing {
   id: number;

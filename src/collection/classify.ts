@@ -1,17 +1,8 @@
 import { ShapefitError } from '../support/errors.js';
 import { numberOption } from '../support/options.js';
 import type { Catalogue } from './catalogue.js';
+import type { Classification } from './results.js';
 import type { Finder, Scored } from './search.js';
-
-export interface Classification {
-  /** Null beyond `maxDistance`. */
-  label: string | null;
-  /** Of the nearest labelled shape. */
-  name: string;
-  distance: number;
-  /** How much farther the nearest shape with another label is. Null if there is none. */
-  margin: number | null;
-}
 
 type Labelled = Pick<Scored, 'name' | 'label' | 'distance'>;
 

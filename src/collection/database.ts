@@ -1,6 +1,7 @@
 // One connection to SQLite, shared by the reads and the writes of one index.
 import { setTimeout } from 'node:timers/promises';
-import { messageOf, ShapefitError } from '../support/errors.js';
+import { isMainThread } from 'node:worker_threads';
+import { messageOf, notLoaded, ShapefitError } from '../support/errors.js';
 import { damaged } from './record.js';
 
 type Value = string | number | Buffer | null;
@@ -14,8 +15,8 @@ interface Statement {
 
 interface Connection {
   readonly inTransaction: boolean;
-  exec(sql: string): Promise<void>;
-  prepare(sql: string): Promise<Statement>;
+  exec(sql: string): unknown;
+  prepare(sql: string): Statement | Promise<Statement>;
   close(): void;
 }
 
@@ -49,21 +50,27 @@ export class Database {
    * collected, but DETACH closes it at once.
    */
   static async open(uri: string): Promise<Database> {
-    const { default: Libsql } = await import('libsql/promise');
+    // libsql's asynchronous calls abort the process if their worker is terminated under them.
+    const { default: Libsql } = await (isMainThread
+      ? import('libsql/promise')
+      : import('libsql')
+    ).catch((cause) =>
+      Promise.reject(notLoaded('the package libsql, which an index needs,', cause)),
+    );
     const database = new Database(new Libsql(':memory:', {}) as unknown as Connection);
     await database.exec(`ATTACH '${uri.replaceAll("'", "''")}' AS ix`);
     return database;
   }
 
-  /** Runs off the event loop. */
-  exec(sql: string, signal?: AbortSignal): Promise<void> {
-    return this.#patiently(() => this.#alone(() => this.#connection.exec(sql)), signal);
+  /** Runs off the main thread's event loop. */
+  async exec(sql: string, signal?: AbortSignal): Promise<void> {
+    await this.#patiently(() => this.#alone(() => this.#connection.exec(sql)), signal);
   }
 
   /** A synchronous call would block the event loop until the connection's thread is done. */
-  async #alone<T>(work: () => Promise<T>): Promise<T> {
+  async #alone<T>(work: () => T | Promise<T>): Promise<T> {
     while (this.#busy) await this.#busy;
-    const result = work();
+    const result = Promise.resolve(work());
     const free = (): void => {
       this.#busy = undefined;
     };

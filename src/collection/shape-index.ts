@@ -12,10 +12,11 @@ import { checkLimit, type LimitOptions } from '../support/limits.js';
 import { COUNT, checkOptions, flagOption, numberOption } from '../support/options.js';
 import { Task, type TaskOptions } from '../support/task.js';
 import { DescribedCache } from './candidates.js';
-import { type Added, Change, keyOf } from './change.js';
-import { type Classification, classify, maxDistanceOption } from './classify.js';
+import { Change, keyOf } from './change.js';
+import { classify, maxDistanceOption } from './classify.js';
 import { QuickFinder } from './quick-search.js';
 import { decode } from './record.js';
+import type { Added, Classification, Neighbour } from './results.js';
 import { type ShapeHeader, shapeIn } from './rows.js';
 import { describeAll, ExactFinder, type Finder, finderIn, type Quest } from './search.js';
 import { Store } from './store.js';
@@ -45,12 +46,6 @@ export interface SearchOptions extends FindOptions {
 export interface ClassifyOptions extends FindOptions {
   /** Beyond this, the label is null. */
   maxDistance?: number;
-}
-
-export interface Neighbour {
-  name: string;
-  label?: string;
-  distance: number;
 }
 
 /** An index of up to this many shapes is always searched exactly. */

@@ -13,6 +13,8 @@ import { contentsOf, itemsOf, openSource, shapeOf } from './read-file.js';
 import { pathOf, type Source } from './source.js';
 
 /** Errors wait in their place, so that `onSkip` hears of them in the input's order. */
+const NOT_THE_FILE = ['INVALID_OPTION', 'ADDON_UNAVAILABLE'];
+
 type Outcome = Shape | ShapefitError;
 
 async function orSkipped<T>(
@@ -22,7 +24,7 @@ async function orSkipped<T>(
   try {
     return await read();
   } catch (error) {
-    if (options.onSkip && error instanceof ShapefitError && error.code !== 'INVALID_OPTION')
+    if (options.onSkip && error instanceof ShapefitError && !NOT_THE_FILE.includes(error.code))
       return error;
     throw error;
   }

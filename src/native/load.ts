@@ -1,23 +1,9 @@
 import loaders from '#prebuilds';
-import { messageOf, ShapefitError } from '../support/errors.js';
-import { systemFile } from '../support/system-file.js';
+import { notLoaded, ShapefitError } from '../support/errors.js';
 import type { Addon } from './addon.js';
+import { hostPlatform } from './platform.js';
 
-function hostPlatform(): string {
-  const isMusl =
-    process.platform === 'linux' && systemFile('/proc/self/maps').includes('/ld-musl-');
-  return `${isMusl ? 'linuxmusl' : process.platform}-${process.arch}`;
-}
-
-function open(name: string): Addon {
-  const load = loaders[name];
-  if (!load) {
-    const others = new Set(Object.keys(loaders).map((other) => other.split('/')[0]));
-    throw new ShapefitError(
-      'ADDON_UNAVAILABLE',
-      `there is no addon ${name}.node, only those for ${[...others].join(', ')}; to build one, install shapefit from its git repository, with CMake and a C++20 compiler`,
-    );
-  }
+function opened(name: string, load: () => unknown): Addon {
   try {
     const exports = load();
     if (typeof exports === 'object') return exports as Addon;
@@ -25,22 +11,28 @@ function open(name: string): Addon {
       'a bundler gave its path: esbuild needs --loader:.node=copy, and webpack node-loader',
     );
   } catch (cause) {
-    const reason = messageOf(cause).split('\n')[0];
-    throw new ShapefitError(
-      'ADDON_UNAVAILABLE',
-      `the addon ${name}.node did not load (${reason})`,
-      { cause },
-    );
+    throw notLoaded(`the addon ${name}`, cause);
   }
+}
+
+function open(name: string): Addon {
+  if (loaders[name]) return opened(`${name}.node`, loaders[name]);
+  const others = new Set(Object.keys(loaders).map((other) => other.split('/')[0]));
+  throw new ShapefitError(
+    'ADDON_UNAVAILABLE',
+    `there is no addon ${name}.node, only those for ${[...others].join(', ')}; to build one, install shapefit from its git repository, with CMake and a C++20 compiler`,
+  );
 }
 
 /** The fastest build that this processor runs. The baseline build is the one that can tell. */
 function choose(): Addon {
   const { SHAPEFIT_ADDON: file, SHAPEFIT_CPU: cpu } = process.env;
   if (file) {
-    const module = { exports: {} as Addon };
-    process.dlopen(module, file);
-    return module.exports;
+    return opened(file, () => {
+      const module = { exports: {} };
+      process.dlopen(module, file);
+      return module.exports;
+    });
   }
   const platform = hostPlatform();
   const baseline = open(`${platform}/baseline`);

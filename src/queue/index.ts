@@ -1,10 +1,6 @@
 // shapefit/queue: the library's all-pairs calls, done by workers on any number of machines.
-import {
-  type Classification,
-  maxDistanceOption,
-  noLabels,
-  verdictOf,
-} from '../collection/classify.js';
+import { maxDistanceOption, noLabels, verdictOf } from '../collection/classify.js';
+import type { Classification } from '../collection/results.js';
 import type { Shape, ShapeLike } from '../geometry/shape.js';
 import type { DistanceMatrix } from '../recognition/all-pairs.js';
 import type { Nearest } from '../recognition/leaders.js';

@@ -1,5 +1,13 @@
 import { availableParallelism } from 'node:os';
-import { systemFile } from './system-file.js';
+
+/** The text of a file under /proc or /sys, or nothing where the system has none. */
+function systemFile(path: string): string {
+  try {
+    return process.getBuiltinModule('node:fs').readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
+}
 
 function coresOf(...files: string[]): number {
   const [quota, period] = files.map(systemFile).join(' ').trim().split(/\s+/).map(Number);

@@ -69,6 +69,12 @@ export function about<T>(subject: string, step: () => T): T {
   }
 }
 
+/** For native code that could not be loaded: the addon, sharp or libsql. */
+export function notLoaded(what: string, cause: unknown): ShapefitError {
+  const reason = messageOf(cause).trim().split('\n')[0];
+  return new ShapefitError('ADDON_UNAVAILABLE', `${what} did not load (${reason})`, { cause });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -22,6 +22,7 @@ test('duplicate icons', async () => {
     'icons/b.svg': asSvg(blob(2)),
     'icons/c.png': await asPng(asSvg(blob(1), 'fill="teal"'), 96),
     'icons/d.svg': asSvg(blob(3)),
+    'icons/turned.svg': asSvg(posed(blob(3), { angle: Math.PI })),
   };
   expect(example('duplicate-icons.js', files, 'icons')).toMatch(/^0.0\d\d {2}a.svg {2}c.png\n$/);
 });
@@ -32,11 +33,12 @@ test('a part against its drawing', async () => {
     'drawing.svg': asSvg(LETTER_F, '', '-1 -1 9 9').replace(/width.*?viewBox/, 'viewBox'),
     'good.png': await photo(LETTER_F),
     'short.png': await photo(polygon('0,0 1,0 1,3 2.6,3 2.6,4 1,4 1,6 4,6 4,7 0,7')),
+    'large.png': await photo(LETTER_F.map(([x, y]) => [1.1 * x, 1.1 * y])),
   };
-  expect(example('check-part.js', files, 'good.png', 'drawing.svg', '0.1')).toMatch(/^passes/);
-  expect(example('check-part.js', files, 'short.png', 'drawing.svg', '0.1')).toMatch(
-    /^fails.* 0.(3[5-9]|4[0-5])\n/,
-  );
+  const check = (file) => example('check-part.js', files, file, '0.02', 'drawing.svg', '0.1');
+  expect(check('good.png')).toMatch(/^passes/);
+  expect(check('short.png')).toMatch(/^fails.* 0.(3[5-9]|4[0-5])\n/);
+  expect(check('large.png')).toMatch(/^fails/);
 });
 
 test('identifying specimens', () => {

@@ -34,14 +34,20 @@ async function main() {
   assert((await compare(await readShape(text), outline(3))).distance < 0.01);
   if (process.argv.includes('--all')) {
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 10 10"><polygon points="${outline(3)}"/></svg>`;
-    const folder = mkdtempSync(join(tmpdir(), 'shapefit é #'));
-    const index = await ShapeIndex.open(join(folder, 'a.ix'));
-    await index.add([3, 5].map((lobes) => Shape.fromOutline(outline(lobes), { name: `${lobes}` })));
-    assert.equal((await index.search(await readShape(new TextEncoder().encode(svg))))[0].name, '3');
-    await index.close();
-    rmSync(folder, { recursive: true });
+    const drawn = await readShape(new TextEncoder().encode(svg));
+    assert((await compare(drawn, outline(3))).distance < 0.2);
+    if (!process.argv.includes('--no-index')) await search(drawn);
   }
   console.log('shapefit works');
+}
+
+async function search(query) {
+  const folder = mkdtempSync(join(tmpdir(), 'shapefit é #'));
+  const index = await ShapeIndex.open(join(folder, 'a.ix'));
+  await index.add([3, 5].map((lobes) => Shape.fromOutline(outline(lobes), { name: `${lobes}` })));
+  assert.equal((await index.search(query))[0].name, '3');
+  await index.close();
+  rmSync(folder, { recursive: true });
 }
 
 void main();

@@ -80,6 +80,35 @@ test('it runs by import and as a command, and by require with none of its depend
   );
 });
 
+test('workers that use an index can be terminated, and the next one writes to it', () => {
+  const at = wholeApp();
+  cpSync(join(import.meta.dirname, 'worker-job.mjs'), at('workers.mjs'));
+  expect(runNode([at('workers.mjs')])).toMatchObject(WORKS);
+});
+
+test("its types hold in a strict project without Node.js's own", () => {
+  const at = app();
+  writeFileSync(
+    at('use.mts'),
+    "import { ShapeIndex } from 'shapefit'; await using index = await ShapeIndex.open(); index.size;",
+  );
+  const flags = '--noEmit --strict --module nodenext --target esnext use.mts'.split(' ');
+  const { status, stdout } = runNode([join(root, 'node_modules/.bin/tsc'), ...flags], {
+    cwd: at(),
+  });
+  expect(status, stdout).toBe(0);
+});
+
+test.each([
+  ['libsql', 'ShapeIndex.open()'],
+  ['sharp', "readShape(Buffer.from('GIF89a' + ' '.repeat(40)))"],
+])('one line says that %s is missing', (name, call) => {
+  const script = `require('shapefit').${call}.catch((error) => console.log(error.code, error.message))`;
+  expect(runNode(['-e', script], { cwd: app() }).stdout).toMatch(
+    new RegExp(`^ADDON_UNAVAILABLE the package ${name}, .* did not load .*\n$`),
+  );
+});
+
 test('one line says which addon is missing, or why it does not load', () => {
   const at = app();
   const elsewhere = `Object.defineProperty(process, 'arch', { value: 'riscv64' }); require('shapefit').${COMPARE}`;
