@@ -7,13 +7,18 @@ import { root, runQuietly } from './programs.js';
 const source = (path) => join(root, 'src', path);
 const ENTRIES = ['index', 'cli/main', 'server/index', 'queue/index', 'internals'];
 
-/** The web page's files as a module, so that they survive the bundling of a user's server. */
-async function pageModule() {
-  const { output } = await build({ input: source('server/page/main.ts'), write: false });
-  const text = (name) => readFileSync(source(`server/page/${name}`), 'utf8');
-  const page = { html: text('index.html'), css: text('style.css'), script: output[0].code };
-  return `export default ${JSON.stringify(page)};`;
-}
+const text = (path) => readFileSync(source(path), 'utf8');
+const script = async (path) => (await build({ input: source(path), write: false })).output[0].code;
+
+/** Files that become modules, so that they survive the bundling of a user's program. */
+const INLINED = {
+  '#page': async () => ({
+    html: text('server/page/index.html'),
+    css: text('server/page/style.css'),
+    script: await script('server/page/main.ts'),
+  }),
+  '#sqlite-thread': () => script('collection/sqlite/thread.ts'),
+};
 
 export async function bundle() {
   rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -25,9 +30,10 @@ export async function bundle() {
     preserveEntrySignatures: 'exports-only',
     plugins: [
       {
-        name: 'page',
-        resolveId: (id) => (id === '#page' ? id : null),
-        load: (id) => (id === '#page' ? pageModule() : null),
+        name: 'inlined',
+        resolveId: (id) => (id in INLINED ? id : null),
+        load: async (id) =>
+          id in INLINED ? `export default ${JSON.stringify(await INLINED[id]())};` : null,
       },
     ],
     output: {

@@ -10,3 +10,8 @@ declare module '#page' {
   const page: { html: string; css: string; script: string };
   export default page;
 }
+
+declare module '#sqlite-thread' {
+  const source: string;
+  export default source;
+}

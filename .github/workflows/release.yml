@@ -39,11 +39,7 @@ jobs:
       run:
         shell: bash
     env:
-      # libsql has no build for Windows on arm64.
-      TRY: >-
-        npm install --ignore-scripts ./shapefit.tgz &&
-        for job in *-job.mjs; do
-        node $job --all ${{ matrix.os == 'windows-11-arm' && '--no-index' || '' }} || exit 1; done
+      TRY: npm install --ignore-scripts ./shapefit.tgz && node main-job.mjs --all && node worker-job.mjs
     steps:
       - uses: actions/download-artifact@v5
         with:

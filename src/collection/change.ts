@@ -12,6 +12,17 @@ import type { Added } from './results.js';
 import { pageOf, shapeRecord, sketchRecord } from './rows.js';
 import type { Store } from './store.js';
 
+interface Row {
+  id: number;
+  record: Uint8Array;
+}
+
+interface Fresh extends Row {
+  key: string;
+  shape: Shape;
+  values: Int16Array;
+}
+
 interface Listing {
   id: number;
   label: string | null;
@@ -37,60 +48,57 @@ export class Change {
     const counts = { added: 0, replaced: 0, unchanged: 0 };
     const before = await this.#store.lastId();
     let id = before;
-    let done = 0;
-    const signing: Promise<void>[] = [];
+    const storing: Promise<unknown>[] = [];
     for (const range of ranges(shapes.length, 32)) {
-      const fresh: { id: number; label?: string; values: Int16Array }[] = [];
-      for (const shape of shapes.slice(range)) {
-        const key = keyOf(nameOf(shape, done++));
-        const [oldId, old] = await database.get(
-          'SELECT id, record FROM ix.shapes WHERE name = ?',
-          key,
-        );
+      const block = Array.from(shapes.slice(range));
+      const keys = block.map((shape, at) => keyOf(nameOf(shape, range.start + at)));
+      const known = await this.#named(keys);
+      const fresh: Fresh[] = [];
+      for (const [at, shape] of block.entries()) {
         await this.#crew.breathe();
-        if (old && shapeRecord(Number(oldId), shape).equals(old as Buffer)) {
+        const key = keys[at];
+        const old = known.get(key);
+        if (old && shapeRecord(old.id, shape).equals(old.record)) {
           counts.unchanged++;
           continue;
         }
-        if (old && (!replace || Number(oldId) > before)) {
+        if (old && (!replace || old.id > before)) {
           const reason =
-            Number(oldId) > before
+            old.id > before
               ? `two different shapes are named ${show(shape.name)}`
               : `the index has another shape, or another label, named ${show(shape.name)}; replace overwrites it`;
           throw new ShapefitError('NAME_TAKEN', reason);
         }
-        if (old) await this.remove(key);
+        if (old) {
+          await Promise.all(storing); // so that a failed write is the one that is reported
+          await this.remove(key);
+        }
         counts[old ? 'replaced' : 'added']++;
-        const { values } = sketchOf(shape);
-        await database.run(
-          'INSERT INTO ix.shapes VALUES (?, ?, ?)',
-          ++id,
-          key,
-          shapeRecord(id, shape),
-        );
-        await database.run(
-          'INSERT INTO ix.sketches VALUES (?, ?)',
-          id,
-          sketchRecord(id, shape, values),
-        );
-        fresh.push({ id, label: shape.label, values });
+        const row = { id: ++id, record: shapeRecord(id, shape) };
+        known.set(key, row);
+        fresh.push({ ...row, key, shape, values: sketchOf(shape).values });
       }
-      // The pool signs these while the next are prepared.
-      const signed = this.#sign(fresh);
-      signed.catch(() => {});
-      if (signing.push(signed) > this.#crew.threads) await signing.shift();
-      this.#crew.report(done, shapes.length);
+      // These are written and signed while the next are prepared.
+      const stored = Promise.all([
+        ...fresh.flatMap(({ id, key, record, shape, values }) => [
+          database.write('INSERT INTO shapes VALUES (?, ?, ?)', id, key, record),
+          database.write('INSERT INTO sketches VALUES (?, ?)', id, sketchRecord(id, shape, values)),
+        ]),
+        this.#sign(fresh),
+      ]);
+      stored.catch(() => {});
+      if (storing.push(stored) > this.#crew.threads) await storing.shift();
+      this.#crew.report(range.end, shapes.length);
     }
-    await Promise.all(signing);
+    for (const stored of storing) await stored;
     return counts;
   }
 
   /** Frees the name now. The rows stay to the end, since searches may still read them. */
   async remove(key: string): Promise<boolean> {
-    const { database } = this.#store;
-    const [id] = await database.get('SELECT id FROM ix.shapes WHERE name = ?', key);
+    const sql = 'UPDATE shapes SET name = NULL WHERE name = ? RETURNING id';
+    const [id] = await this.#store.database.write(sql, key);
     if (id === undefined) return false;
-    await database.run('UPDATE ix.shapes SET name = NULL WHERE id = ?', Number(id));
     this.#removed.add(Number(id));
     this.#listingsFor(Number(id));
     return true;
@@ -116,20 +124,36 @@ export class Change {
         header,
         kept.map(({ signature }) => signature),
       );
-      await database.run('REPLACE INTO ix.pages VALUES (?, ?, ?)', page, ++revision, record);
+      await database.write('REPLACE INTO pages VALUES (?, ?, ?)', page, ++revision, record);
       await this.#crew.breathe();
     }
     if (!this.#removed.size) return;
-    const among = `WHERE id IN (SELECT value FROM json_each('[${[...this.#removed]}]'))`;
-    await database.exec(`DELETE FROM ix.shapes ${among}; DELETE FROM ix.sketches ${among}`);
+    const ids = JSON.stringify([...this.#removed]);
+    for (const table of ['shapes', 'sketches'])
+      await database.write(
+        `DELETE FROM ${table} WHERE id IN (SELECT value FROM json_each(?))`,
+        ids,
+      );
   }
 
-  async #sign(shapes: { id: number; label?: string; values: Int16Array }[]): Promise<void> {
+  async #named(keys: string[]): Promise<Map<string, Row>> {
+    const sql = 'SELECT id, CAST(record AS BLOB) FROM shapes WHERE name = ?';
+    const rows = await Promise.all(keys.map((key) => this.#store.database.get(sql, key)));
+    return new Map(
+      rows.flatMap(([id, record], at) => (record ? [[keys[at], { id, record } as Row]] : [])),
+    );
+  }
+
+  async #sign(shapes: Fresh[]): Promise<void> {
     const { signatures } = await this.#crew.call('signSketches', {
       sketches: packSketches(shapes),
     });
-    for (const [at, { id, label = null }] of shapes.entries())
-      this.#listingsFor(id).push({ id, label, signature: signatureAt(signatures, at) });
+    for (const [at, { id, shape }] of shapes.entries())
+      this.#listingsFor(id).push({
+        id,
+        label: shape.label ?? null,
+        signature: signatureAt(signatures, at),
+      });
   }
 
   #listingsFor(id: number): Listing[] {

@@ -3,8 +3,8 @@ import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ShapefitError } from '../support/errors.js';
-import { Database } from './database.js';
 import { damaged } from './record.js';
+import { Database } from './sqlite/database.js';
 
 export const FORMAT_VERSION = 1;
 /** "ShFt", in SQLite's header. */
@@ -13,11 +13,11 @@ const APPLICATION_ID = 0x53684674;
 // Sketches and pages follow from the shapes. An id is never used twice, and a page's revision
 // grows with each change, so that a reader fetches only what it has not seen.
 const TABLES = `
-  CREATE TABLE ix.shapes (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, record BLOB);
-  CREATE TABLE ix.sketches (id INTEGER PRIMARY KEY, record BLOB);
-  CREATE TABLE ix.pages (id INTEGER PRIMARY KEY, revision INTEGER UNIQUE, record BLOB);
-  PRAGMA ix.application_id = ${APPLICATION_ID};
-  PRAGMA ix.user_version = ${FORMAT_VERSION};`;
+  CREATE TABLE shapes (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, record BLOB);
+  CREATE TABLE sketches (id INTEGER PRIMARY KEY, record BLOB);
+  CREATE TABLE pages (id INTEGER PRIMARY KEY, revision INTEGER UNIQUE, record BLOB);
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT_VERSION};`;
 
 const foreign = (): ShapefitError =>
   new ShapefitError('UNSUPPORTED_FORMAT', 'this is not a shapefit index');
@@ -59,10 +59,10 @@ async function uriOf(path: string, create: boolean): Promise<string> {
 }
 
 const pragma = async (database: Database, name: string): Promise<unknown> =>
-  (await database.get(`PRAGMA ix.${name}`))[0];
+  (await database.get(`PRAGMA ${name}`))[0];
 
 async function isBlank(database: Database): Promise<boolean> {
-  const [tables] = await database.get('SELECT count(*) FROM ix.sqlite_master');
+  const [tables] = await database.get('SELECT count(*) FROM sqlite_master');
   return (
     !tables &&
     !(await pragma(database, 'application_id')) &&
@@ -83,11 +83,8 @@ async function check(database: Database, bytes: number): Promise<void> {
   if (bytes % 512) throw damaged('it is cut short');
 }
 
-/** SQLite's own check, with its answer in a table so that it runs off the event loop. */
 export async function checkStructure(database: Database): Promise<void> {
-  await database.exec(`CREATE TABLE IF NOT EXISTS main.verdict (text); DELETE FROM main.verdict;
-    INSERT INTO main.verdict SELECT * FROM pragma_integrity_check(1, 'ix')`);
-  const [verdict] = await database.get('SELECT text FROM main.verdict');
+  const [verdict] = await database.get('PRAGMA integrity_check(1)');
   if (verdict !== 'ok') throw damaged(String(verdict).replace(/^.*\n/, ''));
 }
 
@@ -100,14 +97,14 @@ export async function openDatabase(
   try {
     if (await isBlank(database)) {
       if (!create) throw foreign();
-      await database.exec('PRAGMA ix.page_size = 16384; PRAGMA ix.journal_mode = WAL');
+      await database.exec('PRAGMA page_size = 16384; PRAGMA journal_mode = WAL');
       await database.transaction(async () => {
         if (await isBlank(database)) await database.exec(TABLES); // another process may have been first
       });
     }
     const bytes = path === undefined ? 0 : (await stat(path)).size;
     await check(database, bytes);
-    await database.exec('PRAGMA ix.synchronous = FULL; PRAGMA ix.journal_size_limit = 16000000');
+    await database.exec('PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16000000');
     return { database, bytes };
   } catch (error) {
     await database.close();

@@ -12,8 +12,8 @@ export interface StoredRecord<Header> {
 
 const WORDS = 16;
 
-export const damaged = (detail: string, cause?: unknown): ShapefitError =>
-  new ShapefitError('MALFORMED_FILE', `the index is damaged (${detail})`, { cause });
+export const damaged = (detail: string): ShapefitError =>
+  new ShapefitError('MALFORMED_FILE', `the index is damaged (${detail})`);
 
 export function encode(id: number, header: unknown, payload: readonly ArrayBufferView[]): Buffer {
   const json = Buffer.from(JSON.stringify(header));
@@ -30,9 +30,10 @@ export function encode(id: number, header: unknown, payload: readonly ArrayBuffe
 }
 
 /** Records that lie end to end. */
-export function decode<Header>(bytes: unknown): StoredRecord<Header>[] {
-  if (bytes === null) return [];
-  if (!Buffer.isBuffer(bytes)) throw damaged('a record is of the wrong type');
+export function decode<Header>(value: unknown): StoredRecord<Header>[] {
+  if (value === null) return [];
+  if (!ArrayBuffer.isView(value)) throw damaged('a record is of the wrong type');
+  const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
   const records: StoredRecord<Header>[] = [];
   for (let start = 0; start < bytes.length; ) {
     if (start + WORDS > bytes.length) throw damaged('a record is cut short');

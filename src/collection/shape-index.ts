@@ -10,7 +10,7 @@ import { about, expected, ShapefitError } from '../support/errors.js';
 import { inFile } from '../support/in-file.js';
 import { checkLimit, type LimitOptions } from '../support/limits.js';
 import { COUNT, checkOptions, flagOption, numberOption } from '../support/options.js';
-import { Task, type TaskOptions } from '../support/task.js';
+import { ranges, Task, type TaskOptions } from '../support/task.js';
 import { DescribedCache } from './candidates.js';
 import { Change, keyOf } from './change.js';
 import { classify, maxDistanceOption } from './classify.js';
@@ -127,7 +127,7 @@ export class ShapeIndex {
     const { database, writes } = this.#store;
     return this.#call(async () => {
       const [bytes = null] = await writes.run(() =>
-        database.get('SELECT record FROM ix.shapes WHERE name = ?', key),
+        database.get('SELECT record FROM shapes WHERE name = ?', key),
       );
       return decode<ShapeHeader>(bytes).map(shapeIn)[0];
     });
@@ -141,10 +141,12 @@ export class ShapeIndex {
     for (let [last, misses] = [0, -1]; misses !== store.misses; ) {
       misses = store.misses;
       await this.#call(() => store.refresh(task));
-      for (const id of store.catalogue.ids().filter((id) => id > last)) {
-        last = id;
-        const [record] = await this.#call(() => store.listed(task, 'shapes', [id]));
-        if (record && given.size < given.add(record.header.name).size) yield shapeIn(record);
+      const ids = store.catalogue.ids().filter((id) => id > last);
+      for (const { start, end } of ranges(ids.length, 32)) {
+        last = ids[end - 1];
+        const some = ids.slice(start, end);
+        for (const record of await this.#call(() => store.listed(task, 'shapes', some)))
+          if (given.size < given.add(record.header.name).size) yield shapeIn(record);
         await task.breathe();
       }
     }

@@ -3,10 +3,10 @@ import { release } from '../native/crew.js';
 import { Queue } from '../support/queue.js';
 import { ranges, Task } from '../support/task.js';
 import { Catalogue, type Page } from './catalogue.js';
-import type { Database } from './database.js';
 import { checkStructure, openDatabase } from './layout.js';
 import { damaged, decode, type StoredRecord } from './record.js';
 import { type PageHeader, pageOf, type ShapeHeader, type SketchHeader } from './rows.js';
+import type { Database } from './sqlite/database.js';
 
 interface Headers {
   shapes: ShapeHeader;
@@ -48,7 +48,7 @@ export class Store {
   }
 
   async lastId(): Promise<number> {
-    return Number((await this.database.get('SELECT seq FROM ix.sqlite_sequence'))[0] ?? 0);
+    return Number((await this.database.get('SELECT seq FROM sqlite_sequence'))[0] ?? 0);
   }
 
   /** In the order of `ids`, but without the rows that are not there. */
@@ -56,10 +56,9 @@ export class Store {
     table: Table,
     ids: readonly number[],
   ): Promise<StoredRecord<Headers[Table]>[]> {
-    const records: StoredRecord<Headers[Table]>[] = [];
     if (table === 'sketches') {
       // One value crosses from SQLite much faster than many rows do, but shapes have no bound.
-      const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM ix.sketches WHERE id IN (SELECT value FROM json_each(?))`;
+      const sql = `SELECT CAST(group_concat(record, '') AS BLOB) FROM sketches WHERE id IN (SELECT value FROM json_each(?))`;
       const found = new Map(
         decode<Headers[Table]>((await this.database.get(sql, JSON.stringify(ids)))[0]).map(
           (record) => [record.id, record],
@@ -67,14 +66,11 @@ export class Store {
       );
       return ids.flatMap((id) => found.get(id) ?? []);
     }
-    for (const id of ids) {
-      const [bytes = null] = await this.database.get(
-        `SELECT record FROM ix.${table} WHERE id = ?`,
-        id,
-      );
-      records.push(...decode<Headers[Table]>(bytes).filter((record) => record.id === id));
-    }
-    return records;
+    const sql = `SELECT record FROM ${table} WHERE id = ?`;
+    const rows = await Promise.all(ids.map((id) => this.database.get(sql, id)));
+    return rows.flatMap(([bytes = null], at) =>
+      decode<Headers[Table]>(bytes).filter((record) => record.id === ids[at]),
+    );
   }
 
   /** The rows of shapes that the catalogue listed, but for those that have been removed since. */
@@ -113,7 +109,7 @@ export class Store {
   async verify(task: Task): Promise<void> {
     await this.writes.run(() => checkStructure(this.database), task.signal);
     const ids = this.catalogue.ids();
-    for (const { start, end } of ranges(ids.length, 8)) {
+    for (const { start, end } of ranges(ids.length, 32)) {
       for (const table of ['shapes', 'sketches'] as const)
         await this.listed(task, table, ids.slice(start, end));
       task.report(end, ids.length);
@@ -154,8 +150,7 @@ export class Store {
   }
 
   async #catchUp(task: Task): Promise<void> {
-    const sql =
-      'SELECT revision, record FROM ix.pages WHERE revision > ? ORDER BY revision LIMIT 1';
+    const sql = 'SELECT revision, record FROM pages WHERE revision > ? ORDER BY revision LIMIT 1';
     const pages: Page[] = [];
     try {
       for (let { revision } = this.catalogue; ; await task.breathe()) {

@@ -69,7 +69,7 @@ export function about<T>(subject: string, step: () => T): T {
   }
 }
 
-/** For native code that could not be loaded: the addon, sharp or libsql. */
+/** For native code that could not be loaded. */
 export function notLoaded(what: string, cause: unknown): ShapefitError {
   const reason = messageOf(cause).trim().split('\n')[0];
   return new ShapefitError('ADDON_UNAVAILABLE', `${what} did not load (${reason})`, { cause });

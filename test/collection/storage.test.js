@@ -190,7 +190,12 @@ test.skipIf(process.platform === 'win32')(
 function sqlite(path, sql) {
   spawnSync(
     process.execPath,
-    ['-e', 'new (require("libsql"))(process.argv[1]).exec(process.argv[2])', path, sql],
+    [
+      '-e',
+      'new (require("node:sqlite").DatabaseSync)(process.argv[1]).exec(process.argv[2])',
+      path,
+      sql,
+    ],
     { cwd: root },
   );
   return readFileSync(path);
@@ -236,7 +241,7 @@ test.each([
 test("another program's database keeps its log", async () => {
   const at = scratch();
   const script =
-    'new (require("libsql"))(process.argv[1]).exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"); process.kill(process.pid, 9)';
+    'new (require("node:sqlite").DatabaseSync)(process.argv[1]).exec("PRAGMA journal_mode = WAL; CREATE TABLE notes (text)"); process.kill(process.pid, 9)';
   spawnSync(process.execPath, ['-e', script, at('db')], { cwd: root });
   const files = () => ['db', 'db-wal'].map((name) => readFileSync(at(name), 'base64'));
   const before = files();

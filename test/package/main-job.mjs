@@ -1,4 +1,4 @@
-// Tries an installed shapefit on any runtime, with nothing else. --all adds images and the index.
+// Tries an installed shapefit on any runtime, with nothing else. --all adds a picture, which needs sharp.
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -36,8 +36,8 @@ async function main() {
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-5 -5 10 10"><polygon points="${outline(3)}"/></svg>`;
     const drawn = await readShape(new TextEncoder().encode(svg));
     assert((await compare(drawn, outline(3))).distance < 0.2);
-    if (!process.argv.includes('--no-index')) await search(drawn);
   }
+  await search(outline(3, 1));
   console.log('shapefit works');
 }
 

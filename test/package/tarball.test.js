@@ -99,13 +99,10 @@ test("its types hold in a strict project without Node.js's own", () => {
   expect(status, stdout).toBe(0);
 });
 
-test.each([
-  ['libsql', 'ShapeIndex.open()'],
-  ['sharp', "readShape(Buffer.from('GIF89a' + ' '.repeat(40)))"],
-])('one line says that %s is missing', (name, call) => {
-  const script = `require('shapefit').${call}.catch((error) => console.log(error.code, error.message))`;
-  expect(runNode(['-e', script], { cwd: app() }).stdout).toMatch(
-    new RegExp(`^ADDON_UNAVAILABLE the package ${name}, .* did not load .*\n$`),
+test('one line says that sharp is missing', () => {
+  const script = `require('shapefit').readShape(Buffer.from('GIF89a'.padEnd(50))).catch((error) => console.log(error.code, error.message))`;
+  expect(runNode(['-e', script], { cwd: app()() }).stdout).toMatch(
+    /^ADDON_UNAVAILABLE the package sharp, .* did not load .*\n$/,
   );
 });
 
@@ -132,7 +129,7 @@ const ESBUILD = {
   bundle: true,
   platform: 'node',
   loader: { '.node': 'copy' },
-  external: ['sharp', 'libsql'],
+  external: ['sharp'],
 };
 const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);";
@@ -161,7 +158,7 @@ test('bundled by webpack, it runs with no node_modules', async () => {
     target: 'node',
     entry: wholeApp()('main.mjs'),
     output: { path: out() },
-    externals: [/^(sharp|libsql)\b/],
+    externals: ['sharp'],
     externalsType: 'commonjs',
     node: { __dirname: false },
     module: { rules: [{ test: /\.node$/, loader: join(root, 'node_modules/node-loader') }] },

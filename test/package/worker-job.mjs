@@ -10,11 +10,11 @@ import { compare, Shape, ShapeIndex } from 'shapefit';
 
 if (isMainThread) {
   const folder = mkdtempSync(join(tmpdir(), 'shapefit-'));
-  const path = process.argv.includes('--no-index') ? undefined : join(folder, 'a.ix');
+  const path = join(folder, 'a.ix');
   for (let round = 0; round < 8; round++) {
     const worker = new Worker(new URL(import.meta.url), { workerData: { path, round } });
     const [size] = await once(worker, 'message');
-    assert(!path || size > round, 'what earlier workers added is still there');
+    assert(size > round, 'what earlier workers added is still there');
     await setTimeout(5 * round);
     await worker.terminate();
   }
@@ -22,11 +22,11 @@ if (isMainThread) {
   console.log('shapefit works');
 } else {
   const { path, round } = workerData;
-  const index = path && (await ShapeIndex.open(path));
+  const index = await ShapeIndex.open(path);
   for (let n = 0; ; n++) {
     const outline = { dimension: 2, data: [0, 0, 4, 0, n, 3] };
     await compare(outline, outline);
-    await index?.add([Shape.fromOutline(outline, { name: `${round} ${n}` })]);
-    if (!n) parentPort.postMessage(index?.size);
+    await index.add([Shape.fromOutline(outline, { name: `${round} ${n}` })]);
+    if (!n) parentPort.postMessage(index.size);
   }
 }
