@@ -72,7 +72,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   define("overlapWalks", on_pool(overlap_walks));
   define("clusterPoints", on_pool(cluster_points));
   define("indexPoints", on_pool(index_points));
-  define("pickPoints", on_pool(pick_points));
+  define("pickPoints", at_once(pick_points));
   define("thinPoints", on_pool(thin_points));
   define("nearestPoints", on_pool(nearest_points));
   define("votePoses", on_pool(vote_for_poses));

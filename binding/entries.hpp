@@ -23,7 +23,7 @@ Job overlap_walks(const Arguments& arguments);
 Job cluster_points(const Arguments& arguments);
 
 Job index_points(const Arguments& arguments);
-Job pick_points(const Arguments& arguments);
+Reply pick_points(const Arguments& arguments);
 Job thin_points(const Arguments& arguments);
 Job nearest_points(const Arguments& arguments);
 Job vote_for_poses(const Arguments& arguments);

@@ -40,15 +40,13 @@ Job index_points(const Arguments& arguments) {
   };
 }
 
-Job pick_points(const Arguments& arguments) {
-  const auto set = arguments.handle<Sample>("sample");
-  return [set, count = arguments.number("count", 1, 1 << 30)](const Crew& /*crew*/) {
-    Sample few = set->subset(count);
-    std::vector<int> sources = few.sources;
-    Reply reply = describe(std::move(few));
-    reply.emplace_back("sources", std::move(sources));
-    return reply;
-  };
+/// A copy of a few points costs less than the way to the pool and back.
+Reply pick_points(const Arguments& arguments) {
+  Sample few = arguments.handle<Sample>("sample")->subset(arguments.number("count", 1, 1 << 30));
+  std::vector<int> sources = few.sources;
+  Reply reply = describe(std::move(few));
+  reply.emplace_back("sources", std::move(sources));
+  return reply;
 }
 
 Job thin_points(const Arguments& arguments) {

@@ -15,7 +15,7 @@ function figures(results, pairs) {
   };
 }
 
-async function row(name, pairs, options, peerJob) {
+async function round(pairs, options, peerJob) {
   const results = [];
   for (const { moving, fixed } of pairs) {
     const { result, ms } = await timed(() =>
@@ -28,6 +28,14 @@ async function row(name, pairs, options, peerJob) {
   const paths = pairs.map(({ moving, fixed }) => [moving.path, fixed.path]);
   const ran = peerJob && runPeer('open3d_registration.py', { ...peerJob, pairs: paths });
   const peer = ran && figures(ran, pairs);
+  return { own, peer, unnoticed, ratio: peer?.ms / own.ms };
+}
+
+/** Short jobs take turns with the peer, and the round with the median ratio is reported. */
+async function row(name, pairs, options, peerJob, count = 1) {
+  const rounds = [];
+  while (rounds.length < count) rounds.push(await round(pairs, options, peerJob));
+  const { own, peer, unnoticed } = rounds.sort((a, b) => a.ratio - b.ratio)[count >> 1];
   const cells = ({ found, errors, ms }) => [found, median(errors).toFixed(2), ms.toFixed(1)];
   return [
     name,
@@ -35,6 +43,26 @@ async function row(name, pairs, options, peerJob) {
     unnoticed,
     ...(peer ? [...cells(peer), speedUp(peer.ms, own.ms)] : []),
   ];
+}
+
+/** Where little overlaps, a count has some luck in it. A few points fewer show how much. */
+async function shortened(scans) {
+  const rows = [['points dropped', '48°', '72°', '96°']];
+  for (const dropped of [37, 74, 111]) {
+    const cut = ({ points }) => ({
+      points: { dimension: 3, data: points.data.subarray(3 * dropped) },
+    });
+    rows.push([dropped]);
+    for (const gap of [48, 72, 96]) {
+      const pairs = pairsApart(scans, gap).map(({ moving, fixed, truth }) => ({
+        moving: cut(moving),
+        fixed: cut(fixed),
+        truth,
+      }));
+      rows.at(-1).push((await round(pairs, { threads: undefined })).own.found);
+    }
+  }
+  report('The same from any pose, without the first points of each scan', rows);
 }
 
 export async function run({ quick }) {
@@ -55,11 +83,18 @@ export async function run({ quick }) {
     );
   }
   rows.push(
-    await row('from the identity, 24°', pairsApart(scans, 24), { initial }, { local: true }),
+    await row(
+      'from the identity, 24°',
+      pairsApart(scans, 24),
+      { initial },
+      { local: true },
+      quick ? 1 : 15,
+    ),
   );
   for (const gap of [24, 48])
     rows.push(
       await row(`l2 from the identity, ${gap}°`, pairsApart(scans, gap), { initial, method: 'l2' }),
     );
   report('Dragon scans, rigid, on one thread: pairs within 3°, and the mean time', rows);
+  if (!quick) await shortened(scans);
 }

@@ -2,6 +2,7 @@
 // Orders points along a Hilbert curve through their first two or three axes. Any run of the order
 // is then compact, and every k-th point is an even sample.
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -38,15 +39,18 @@ class HilbertCurve {
     }
   }
 
-  /// 30 bits, for a cell whose coordinates of kBits bits are interleaved.
-  [[nodiscard]] uint32_t position(uint32_t interleaved) const {
-    uint32_t code = 0;
-    uint32_t step = 0;
+  /// 30 bits for each cell, from its coordinates of kBits bits, interleaved.
+  template <size_t Count>
+  [[nodiscard]] auto positions(const std::array<uint32_t, Count>& cells) const {
+    std::array<uint32_t, Count> codes{};
+    std::array<uint32_t, Count> steps{};
     for (unsigned chunk = 5; chunk-- > 0;) {
-      step = steps_[(step & ~63U) | (interleaved >> 6 * chunk & 63)];
-      code = code << 6 | (step & 63);
+      for (size_t k = 0; k < Count; ++k)
+        steps[k] = (steps[k] & ~63U) | (cells[k] >> 6 * chunk & 63);
+      for (uint32_t& step : steps) step = steps_[step];
+      for (size_t k = 0; k < Count; ++k) codes[k] = codes[k] << 6 | (steps[k] & 63);
     }
-    return code;
+    return codes;
   }
 
   /// Puts bit k at k * Axes.
@@ -97,18 +101,17 @@ void hilbert_sort(std::span<int> order, const double* coordinates, size_t stride
     });
     return;
   }
-  std::array<double, Axes> low;
-  std::copy_n(point(order[0]).begin(), Axes, low.begin());
-  std::array<double, Axes> high = low;
-  for (const int index : order) {
-    for (unsigned axis = 0; axis < Axes; ++axis) {
-      const double value = point(index)[axis];
-      low[axis] = value < low[axis] ? value : low[axis];
-      high[axis] = value > high[axis] ? value : high[axis];
-    }
+  // Two points at a time, since each bound is a chain of comparisons.
+  using Corner = Eigen::Array<double, Axes, 1>;
+  Corner low = Corner::Map(point(order.back()).data());
+  Corner high = low;
+  for (size_t at = 1; at < order.size(); at += 2) {
+    const Corner first = Corner::Map(point(order[at - 1]).data());
+    const Corner second = Corner::Map(point(order[at]).data());
+    low = low.min(first.min(second));
+    high = high.max(first.max(second));
   }
-  double extent = 1e-290;
-  for (unsigned axis = 0; axis < Axes; ++axis) extent = std::max(extent, high[axis] - low[axis]);
+  const double extent = std::max((high - low).maxCoeff(), 1e-290);
   // An odd factor keeps the points of a regular grid off the cells' edges.
   const double scale = ((1U << HilbertCurve<Axes>::kBits) - 0.61803) / extent;
 
@@ -128,9 +131,9 @@ void hilbert_sort(std::span<int> order, const double* coordinates, size_t stride
       for (size_t k = 0; k < kRun; ++k)
         interleaved[k] |= HilbertCurve<Axes>::spread(cells[axis][k]) << axis;
     }
+    const std::array positions = curve.positions(interleaved);
     for (size_t k = 0; k < count; ++k) {
-      keys[first + k] =
-          uint64_t{curve.position(interleaved[k])} << 32 | static_cast<uint32_t>(order[first + k]);
+      keys[first + k] = uint64_t{positions[k]} << 32 | static_cast<uint32_t>(order[first + k]);
     }
   }
   radix_sort(keys);

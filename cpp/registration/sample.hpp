@@ -58,7 +58,7 @@ struct Frame {
     const double usual = squares[squares.size() * 3 / 4];
     const double reach = usual > 0 ? 36 * usual : HUGE_VAL;
 
-    with_axes(axes, [&](auto fixed) { measure<fixed>(coordinates, reach); });
+    with_axes(axes, [&](auto fixed) { measure<fixed>(coordinates, order, reach); });
     if (covariance.trace() > 1e-300) radius = std::sqrt(covariance.trace());
     covariance /= radius * radius;
   }
@@ -94,14 +94,17 @@ struct Frame {
   }
 
  private:
-  /// Takes the moments of the points within a squared distance `reach` of the centre so far.
+  /// Takes the moments of the points within a squared distance `reach` of the centre so far. Of a
+  /// large set, an even sample stands for all.
   template <int D>
-  void measure(std::span<const double> coordinates, double reach) {
+  void measure(std::span<const double> coordinates, const std::vector<int>& order, double reach) {
     const int axes = D == Eigen::Dynamic ? static_cast<int>(centre.size()) : D;
     PerAxis<D, double> sums{};
     PerAxis<D, PerAxis<D, double>> products{};
     double count = 0;
-    for (size_t first = 0; first < coordinates.size(); first += axes) {
+    const size_t step = order.size() / 5001 + 1;
+    for (size_t rank = step / 2; rank < order.size(); rank += step) {
+      const size_t first = static_cast<size_t>(order[rank]) * axes;
       PerAxis<D, double> offset{};
       double squared = 0;
       for (int a = 0; a < axes; ++a) {

@@ -81,9 +81,12 @@ export class PointSet {
   /** At most `count` of the points. Steps of the golden ratio do not fall in with a scan's rows. */
   sample(count: number): PointSet {
     if (this.count <= count) return this;
-    return this.pick(
-      Int32Array.from({ length: count }, (_, at) => ((at * 0.6180339887) % 1) * this.count),
-    );
+    const indices = new Int32Array(count);
+    for (let at = 0; at < count; at++) {
+      const turns = at * 0.6180339887;
+      indices[at] = (turns - Math.floor(turns)) * this.count;
+    }
+    return this.pick(indices);
   }
 
   toArray(): number[][] {
@@ -103,9 +106,15 @@ function checkDimension(dimension: unknown): number {
 }
 
 export function allModerate(values: Float64Array): boolean {
-  for (let at = 0; at < values.length; at++) {
-    if (!(Math.abs(values[at]) < MAX_COORDINATE)) return false;
-  }
+  const size = (at: number): number => Math.abs(values[at]);
+  let at = 0;
+  // Four at a time while their sum is moderate, which is nearly always.
+  while (
+    at + 4 <= values.length &&
+    size(at) + size(at + 1) + (size(at + 2) + size(at + 3)) < MAX_COORDINATE
+  )
+    at += 4;
+  for (; at < values.length; at++) if (!(size(at) < MAX_COORDINATE)) return false;
   return true;
 }
 

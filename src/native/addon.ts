@@ -2,7 +2,7 @@
 import type { Range } from '../support/task.js';
 import type { CollectionJobs } from './collection-jobs.js';
 import type { Handle } from './handle.js';
-import type { RegistrationJobs } from './registration-jobs.js';
+import type { RegistrationJobs, Sample } from './registration-jobs.js';
 
 export interface ShapeRun extends Range {
   shapes: Handle;
@@ -60,6 +60,7 @@ export interface Calls {
     { signatures: Uint8Array; ids: Int32Array; labels: Int32Array },
     { handle: Handle },
   ];
+  pickPoints: [{ sample: Handle; count: number }, Sample & { sources: Int32Array }];
   applyWarp: [
     {
       basis: number;

@@ -6,6 +6,7 @@ import {
   centred,
   distinct,
   isMirrored,
+  isNear,
   principalStarts,
   scaleOf,
   startFrom,
@@ -15,13 +16,11 @@ import {
 import { bestFirst, type Pair, type Problem } from './problem.js';
 
 export type PoseKind = 'rigid' | 'similarity';
+export const isPose = (kind: string): kind is PoseKind => kind === 'rigid' || kind === 'similarity';
 
 /** About `count` moving points that can meet the fixed set, which may be the smaller. */
-async function withFewer(problem: Problem, [moving, fixed]: Pair, count: number): Promise<Pair> {
-  return [
-    await problem.pick(moving, Math.ceil(count * Math.max(1, moving.count / fixed.count))),
-    fixed,
-  ];
+function withFewer(problem: Problem, [moving, fixed]: Pair, count: number): Pair {
+  return [problem.pick(moving, Math.ceil(count * Math.max(1, moving.count / fixed.count))), fixed];
 }
 
 /** Settles fits on two thinned samples, whose spacing sets every width. */
@@ -59,21 +58,15 @@ export async function alignFully(
 ): Promise<Fit[]> {
   const { fixed } = problem;
   const width = Math.min(Math.max(fixed.spacing, 0.015 * Math.min(scaleOf(starts[0]), 1)), 0.15);
-  return problem.fit(
-    'fitSurfaces',
-    [await problem.pick(problem.moving, points), fixed],
-    model,
-    starts,
-    {
-      iterations,
-      annealing: 0.5,
-      lastWidth: width,
-      leastWidth: Math.min(0.05 * fixed.spacing, width),
-      scoreWidth: 0.35 * width,
-      tolerance,
-      hoverReach,
-    },
-  );
+  return problem.fit('fitSurfaces', [problem.pick(problem.moving, points), fixed], model, starts, {
+    iterations,
+    annealing: 0.5,
+    lastWidth: width,
+    leastWidth: Math.min(0.05 * fixed.spacing, width),
+    scoreWidth: 0.35 * width,
+    tolerance,
+    hoverReach,
+  });
 }
 
 /** In radii of the fixed set. */
@@ -87,8 +80,12 @@ export const worthOf = (fit: Fit): number => fit.score * trustIn(fit);
 
 /** A smaller scale covers less of the fixed set. Ties go to the pose that turns least. */
 function rank(problem: Problem, fits: Fit[], count: number): Fit[] {
+  // What hovers tells poses apart that differ much, but is only noise between near ones.
+  const trust = (fit: Fit): number =>
+    Math.max(trustIn(fit), ...fits.filter((other) => isNear(fit, other, 0.25)).map(trustIn));
   const worth = (fit: Fit): number =>
-    worthOf(fit) *
+    fit.score *
+    trust(fit) *
     Math.sqrt(Math.min(scaleOf(fit), 1)) *
     (1 + 1e-4 * uprightness(fit) + (isMirrored(fit) === problem.mirrorings[0] ? 2e-3 : 0));
   return distinct(bestFirst(fits, worth), 0.1).slice(0, count);
@@ -142,6 +139,14 @@ const THOROUGH: Effort = {
 /** A score that no false pose is likely to reach. */
 const CONVINCING = 0.2;
 
+const check = (problem: Problem, model: Model, poses: Fit[], effort: Effort): Promise<Fit[]> =>
+  alignFully(problem, model, poses, {
+    points: effort.checking,
+    iterations: 4,
+    tolerance: 0.1,
+    hoverReach: HOVER_REACH,
+  });
+
 async function posesAtScale(
   problem: Problem,
   model: Model,
@@ -172,13 +177,7 @@ async function posesAtScale(
         ? [startFrom(asGiven, wide / 2)]
         : []),
     ];
-    const nearer = await alignThinned(
-      problem,
-      await withFewer(problem, pair, 32),
-      model,
-      guesses,
-      5,
-    );
+    const nearer = await alignThinned(problem, withFewer(problem, pair, 32), model, guesses, 5);
     return [...poses, ...nearer].map(({ affine }) => ({
       affine,
       width: Math.min(0.7 * pair[1].spacing, wide),
@@ -194,7 +193,7 @@ async function posesAtScale(
     );
   const rough = await alignThinned(
     problem,
-    await withFewer(problem, pair, effort.trying),
+    withFewer(problem, pair, effort.trying),
     model,
     starts,
     8,
@@ -210,14 +209,7 @@ async function posesAtScale(
     checked,
   );
   const contenders = best.filter(({ score }) => score >= 0.3 * best[0].score);
-  return nearScale(
-    await alignFully(problem, model, contenders, {
-      points: effort.checking,
-      iterations: 4,
-      tolerance: 0.1,
-      hoverReach: HOVER_REACH,
-    }),
-  );
+  return nearScale(await check(problem, model, contenders, effort));
 }
 
 /** A copy of the fixed set shows itself at once, by its principal directions. */
@@ -240,6 +232,16 @@ async function copies(problem: Problem, model: Model, scale: number): Promise<Fi
   );
 }
 
+/** Where little overlaps, a pose can come to rest a few degrees short. A wider kernel frees it. */
+async function freed(problem: Problem, model: Model, poses: Fit[]): Promise<Fit[]> {
+  const pair = await problem.thin(scaleOf(poses[0]), 2000, { metrics: true });
+  const starts = poses.flatMap((pose) =>
+    [0.7, 2].map((share) => ({ ...pose, width: share * pair[1].spacing })),
+  );
+  const fits = await alignThinned(problem, pair, model, starts, 20);
+  return check(problem, model, distinct(bestFirst(fits), 0.02), THOROUGH);
+}
+
 /** The likeliest few poses, best first. A score is the share of moving points on the fixed set. */
 export async function searchPoses(problem: Problem, kind: PoseKind): Promise<Fit[]> {
   const model = modelOf(kind, problem.dimension);
@@ -254,6 +256,8 @@ export async function searchPoses(problem: Problem, kind: PoseKind): Promise<Fit
     for (const scale of scalesToTry(problem, kind).slice(0, 2))
       found.push(...(await posesAtScale(problem, model, scale, THOROUGH)));
   }
+  if (!found.some(convinces) && problem.size > QUICK.thinned)
+    found.push(...(await freed(problem, model, rank(problem, found, 3))));
   const poses = rank(problem, found, 6);
   return kind === 'rigid'
     ? poses.map((pose) => ({ ...pose, ...withScale(pose, problem.trueScale) }))
@@ -289,7 +293,7 @@ export async function approach(problem: Problem, kind: PoseKind, start: Start): 
   const model = modelOf(kind, problem.dimension);
   const nearer = rank(
     problem,
-    await alignThinned(problem, await withFewer(problem, pair, 128), model, starts, 30),
+    await alignThinned(problem, withFewer(problem, pair, 128), model, starts, 30),
     1,
   );
   const [moved, stayed] = await alignFully(problem, model, [...nearer, starts[1]], {

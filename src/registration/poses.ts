@@ -49,15 +49,14 @@ export function uprightness(start: Start): number {
   return trace / (dimension * scaleOf(start));
 }
 
+export const isNear = (fit: Start, other: Start, gap: number): boolean =>
+  fit.affine.reduce((sum, value, at) => sum + (value - other.affine[at]) ** 2, 0) <=
+  (gap * scaleOf(fit)) ** 2;
+
 /** Drops each fit that moves the set to within `gap` radii of where an earlier one does. */
 export function distinct<T extends Start>(fits: readonly T[], gap: number): T[] {
   const kept: T[] = [];
-  for (const fit of fits) {
-    const reach = (gap * scaleOf(fit)) ** 2;
-    const apart = (other: T): number =>
-      fit.affine.reduce((sum, value, at) => sum + (value - other.affine[at]) ** 2, 0);
-    if (kept.every((other) => apart(other) > reach)) kept.push(fit);
-  }
+  for (const fit of fits) if (!kept.some((other) => isNear(fit, other, gap))) kept.push(fit);
   return kept;
 }
 

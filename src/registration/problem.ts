@@ -1,7 +1,7 @@
 // Two indexed sets, and the kernels that every method runs on samples of them.
 import { type Matrix, mapPoints, scalingAbout } from '../geometry/matrix.js';
 import type { PointSet } from '../geometry/point-set.js';
-import type { Crew } from '../native/crew.js';
+import { type Crew, callNative } from '../native/crew.js';
 import type {
   Fit,
   Fitting,
@@ -97,8 +97,8 @@ export class Problem {
     return [this.crew.keep(samples[0]), this.crew.keep(samples[1])];
   }
 
-  async pick({ handle }: Sample, count: number): Promise<Sample & { sources: Int32Array }> {
-    return this.crew.keep(await this.crew.call('pickPoints', { sample: handle, count }));
+  pick({ handle }: Sample, count: number): Sample & { sources: Int32Array } {
+    return this.crew.keep(callNative('pickPoints', { sample: handle, count }));
   }
 
   /** Runs a method from each of `starts`. */

@@ -18,6 +18,7 @@ import {
   readRequest,
 } from './options.js';
 import type { Outcome } from './outcome.js';
+import { isPose } from './pose-search.js';
 import { betweenFrames, centred, startFrom, withScale } from './poses.js';
 import { indexSet, Problem } from './problem.js';
 import { judge, type Verdict } from './verdict.js';
@@ -46,6 +47,8 @@ const METHODS: Record<RegistrationMethod, Method> = {
   'shape-context': shapeContext,
 };
 
+const MOST_REFINING = 6000;
+
 function startOf(problem: Problem, { initial, kind }: Request): Start | undefined {
   if (initial === undefined) return undefined;
   const { dimension, trueScale, mirrorings } = problem;
@@ -60,6 +63,16 @@ function startOf(problem: Problem, { initial, kind }: Request): Start | undefine
   return kind === 'rigid' ? withScale(start, trueScale) : start;
 }
 
+/** To refine a pose, `auto` looks at only a few of the moving points: indexing all would be waste. */
+function lightened(moving: Side, { method, kind, initial }: Request): Side {
+  const { points } = moving;
+  const needed = Math.max(MOST_REFINING, Math.ceil(points.count / 25));
+  const refines = initial && method === 'auto' && isPose(kind) && points.dimension <= 3;
+  return refines && points.count > 2 * needed
+    ? { ...moving, points: points.sample(needed) }
+    : moving;
+}
+
 /** Finds the transform that brings one set of points onto another. */
 export async function register(
   moving: Points | ShapeLike,
@@ -69,6 +82,7 @@ export async function register(
   const sides = readSides({ moving, fixed });
   const request = readRequest(options, sides[0].points.dimension);
   const landmarks = readLandmarks(options.landmarks ?? [], sides);
+  sides[0] = lightened(sides[0], request);
   const opposed = framesOppose(sides[0].frame, sides[1].frame);
 
   return Crew.run(options, async (crew) => {

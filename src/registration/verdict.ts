@@ -82,7 +82,7 @@ export async function judge(
     0.1 * scale * problem.fixed.radius,
   );
   const maxDistance = chosenDistance ?? usual;
-  const { sources } = await problem.pick(problem.moving, MEASURED_POINTS);
+  const { sources } = problem.pick(problem.moving, MEASURED_POINTS);
   const sample = moving.points.pick(sources);
   const moved = transform.apply(sample);
   const queries = withPushed(moved, Math.max(3 * usual, 0.05 * size), 400);

@@ -143,7 +143,7 @@ test('wrong types, wrong lengths and detached buffers give only ShapefitErrors',
   Crew.run({}, async (crew) => {
     for (const [name, input] of Object.entries(await validCalls(crew))) {
       const call = async (args) =>
-        ['applyWarp', 'holdSignatures'].includes(name)
+        ['applyWarp', 'holdSignatures', 'pickPoints'].includes(name)
           ? callNative(name, args)
           : crew.call(name, args);
       await call(input);

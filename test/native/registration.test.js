@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { seeded } from '../../bench/lib/random.js';
 import { bend, mapped, surface, turn } from '../../bench/lib/surface.js';
 import { deviation, PointSet, register } from '../../dist/index.js';
-import { Crew, modelOf } from '../../dist/internals.js';
+import { Crew, callNative, modelOf } from '../../dist/internals.js';
 import { numericGradient, rowsOf, sum } from '../support/algebra.js';
 import { anySeed, blob, distance } from '../support/figures.js';
 
@@ -85,7 +85,7 @@ test('the order of a grid goes from each cell to a neighbour', () =>
         dimension,
         points: new Float64Array(grid.flat()),
       });
-      const { sources } = await crew.call('pickPoints', { sample: handle, count: grid.length });
+      const { sources } = callNative('pickPoints', { sample: handle, count: grid.length });
       expect(
         new Set(
           Array.from(sources.slice(1), (index, at) => distance(grid[index], grid[sources[at]])),

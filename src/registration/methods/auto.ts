@@ -9,6 +9,7 @@ import {
   approach,
   finishPoses,
   HOVER_REACH,
+  isPose,
   searchPoses,
   worthOf,
 } from '../pose-search.js';
@@ -132,7 +133,7 @@ export async function auto(
   initial?: Start,
 ): Promise<Outcome> {
   if (problem.dimension > 3) return mixtures(problem, kind, initial, false);
-  if (kind === 'rigid' || kind === 'similarity') {
+  if (isPose(kind)) {
     const poses = initial
       ? await approach(problem, kind, initial)
       : await searchPoses(problem, kind);

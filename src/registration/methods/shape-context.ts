@@ -70,18 +70,16 @@ export async function shapeContext(
     );
 
   const outlines = !initial && sides.every(({ shape }) => shape);
-  const prepared = await Promise.all(
-    sides.map(async ({ shape, points: all, frame }, side) => {
-      if (outlines && shape) return prepare(shape, points);
-      const set = side ? problem.fixed : problem.moving;
-      const toLocal = initial && !side ? compose(matrixOf(initial), toFrame(set)) : toFrame(set);
-      const { sources } = await problem.pick(set, 1000);
-      return {
-        ...prepareUnordered(all.pick(sources), toLocal, points, initial !== undefined),
-        frame: initial ? undefined : frame,
-      };
-    }),
-  );
+  const prepared = sides.map(({ shape, points: all, frame }, side) => {
+    if (outlines && shape) return prepare(shape, points);
+    const set = side ? problem.fixed : problem.moving;
+    const toLocal = initial && !side ? compose(matrixOf(initial), toFrame(set)) : toFrame(set);
+    const { sources } = problem.pick(set, 1000);
+    return {
+      ...prepareUnordered(all.pick(sources), toLocal, points, initial !== undefined),
+      frame: initial ? undefined : frame,
+    };
+  });
   const matcher = new ContextMatcher(
     kind === 'tps' ? COMBINED : CORRENTROPY,
     readSettings({ points }),
