@@ -1,5 +1,6 @@
 import { ShapefitError } from '../support/errors.js';
 import { PointSet } from './point-set.js';
+import { floats } from './scratch.js';
 
 /** An affine map as (d + 1) × (d + 1) rows, acting on column vectors. */
 export type Matrix = number[][];
@@ -73,7 +74,7 @@ function mapAny(map: Matrix, from: Float64Array, to: Float64Array): void {
 }
 
 export function mapPoints(map: Matrix, { data, dimension }: PointSet): PointSet {
-  const mapped = new Float64Array(data.length);
+  const mapped = floats(data.length);
   (dimension === 2 ? mapPlane : dimension === 3 ? mapSpace : mapAny)(map, data, mapped);
   return new PointSet(dimension, mapped);
 }

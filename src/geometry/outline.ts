@@ -1,7 +1,9 @@
 // The paper's preprocessing: smooth, take tangents, resample, and normalise.
+
 import type { Boundary, BoundaryRing } from './boundary.js';
 import { compose, type Matrix } from './matrix.js';
 import { Path } from './path.js';
+import { floats } from './scratch.js';
 import { smooth, tangents } from './smoothing.js';
 
 export interface Outline {
@@ -96,7 +98,7 @@ export function normalise(raw: Float64Array): Outline {
 }
 
 export function sampleOutline({ rings, toLocal }: Boundary, count: number): Outline {
-  const raw = new Float64Array(SAMPLE_SIZE * count);
+  const raw = floats(SAMPLE_SIZE * count);
   let done = 0;
   allot(rings, count).forEach((share, index) => {
     if (share) sampleRing(rings[index], share, raw.subarray(SAMPLE_SIZE * done));

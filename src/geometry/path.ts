@@ -1,3 +1,5 @@
+import { floats } from './scratch.js';
+
 /** A plane polyline, measured along its length. */
 export class Path {
   readonly vertices: Float64Array;
@@ -9,7 +11,7 @@ export class Path {
 
   constructor(vertices: Float64Array, closed: boolean) {
     const edges = vertices.length / 2 - (closed ? 0 : 1);
-    const distances = new Float64Array(edges + 1);
+    const distances = floats(edges + 1);
     let sumX = 0;
     let sumY = 0;
     for (let edge = 0; edge < edges; edge++) {
@@ -33,7 +35,7 @@ export class Path {
   resample(count: number, start = 0): Float64Array {
     const { vertices, distances, length } = this;
     const spacing = length / (this.closed ? count : count - 1);
-    const points = new Float64Array(2 * count);
+    const points = floats(2 * count);
     let edge = this.#edgeAt(start % length);
     for (let index = 0; index < count; index++) {
       let along = start + index * spacing;

@@ -1,4 +1,5 @@
 // Plane polygons as interleaved coordinates, with the closing edge implied.
+import { floats } from './scratch.js';
 
 /** Positive when the ring turns from x towards y. */
 export function signedArea(ring: Float64Array): number {
@@ -24,7 +25,7 @@ export function contains(ring: Float64Array, x: number, y: number): boolean {
 }
 
 export function reversed(ring: Float64Array): Float64Array {
-  const back = new Float64Array(ring.length);
+  const back = floats(ring.length);
   for (let at = 0; at < ring.length; at += 2) {
     back[at] = ring[ring.length - 2 - at];
     back[at + 1] = ring[ring.length - 1 - at];

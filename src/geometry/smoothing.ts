@@ -1,4 +1,5 @@
 // Local regression along evenly spaced points. Widths are standard deviations, in points.
+import { floats } from './scratch.js';
 
 function gaussianWindow(width: number): Float64Array {
   const reach = Math.ceil(2.5 * width);
@@ -12,7 +13,7 @@ function gaussianWindow(width: number): Float64Array {
 /** Adds `reach` points at each end: round a closed path, or an open one turned about its end. */
 function extended(points: Float64Array, closed: boolean, reach: number): Float64Array {
   const count = points.length / 2;
-  const longer = new Float64Array(points.length + 4 * reach);
+  const longer = floats(points.length + 4 * reach);
   longer.set(points, 2 * reach);
   for (let k = 1; k <= reach; k++) {
     const inward = Math.min(k, count - 1);
@@ -33,7 +34,7 @@ function extended(points: Float64Array, closed: boolean, reach: number): Float64
 export function smooth(points: Float64Array, closed: boolean, width: number): Float64Array {
   const weights = gaussianWindow(width);
   const around = extended(points, closed, weights.length >> 1);
-  const smoothed = new Float64Array(points.length);
+  const smoothed = floats(points.length);
   for (let at = 0; at < points.length; at += 2) {
     let mx = 0;
     let my = 0;
@@ -67,7 +68,7 @@ export function tangents(
   const weights = gaussianWindow(width);
   const reach = weights.length >> 1;
   const around = extended(points, closed, reach);
-  const directions = new Float64Array(2 * count);
+  const directions = floats(2 * count);
   for (let index = 0; index < count; index++) {
     const at = 2 * (first + index * stride + reach);
     let x = 0;

@@ -1,8 +1,10 @@
 // One closed path round all of a shape's parts: out and back along strokes, and over bridges of no
 // width from part to part.
+
 import { type BoundaryRing, startOfRing } from './boundary.js';
 import { Path } from './path.js';
 import { reversed } from './polygon.js';
+import { floats } from './scratch.js';
 
 /** Bridges join points of this many round the whole, or of at least a few round each part. */
 const STOPS = { all: 1024, least: 8 };
@@ -16,7 +18,7 @@ interface Part {
 
 function roundTrip({ path }: BoundaryRing): Path {
   if (path.closed) return path;
-  const both = new Float64Array(2 * path.vertices.length);
+  const both = floats(2 * path.vertices.length);
   both.set(path.vertices);
   both.set(reversed(path.vertices), path.vertices.length);
   return new Path(both, true);

@@ -1,10 +1,12 @@
 // What the ordered methods keep of a shape, in 16-bit integers: a loop round its parts, points on
 // its holes, and points on all its edges if it has several parts. An index stores this, so a change
 // here needs a new format version.
+
 import { type BoundaryRing, boundaryOf } from '../geometry/boundary.js';
 import { compose, type Matrix } from '../geometry/matrix.js';
 import { allot } from '../geometry/outline.js';
 import { Path } from '../geometry/path.js';
+import { floats, withScratch } from '../geometry/scratch.js';
 import type { Shape } from '../geometry/shape.js';
 import { tourOf } from '../geometry/tour.js';
 
@@ -39,7 +41,7 @@ export const perimeterOf = (values: Int16Array): number => values[PERIMETER] / 6
 function evenLoop(rings: readonly BoundaryRing[]): Float64Array {
   const { path, start } = tourOf(rings);
   const rough = path.resample(LOOP_POINTS, start);
-  const smooth = new Float64Array(rough.length);
+  const smooth = floats(rough.length);
   for (let at = 0, size = rough.length; at < size; at++) {
     smooth[at] =
       0.5 * rough[at] +
@@ -83,7 +85,9 @@ function write(
   }
 }
 
-export function sketchOf(shape: Shape): Sketch {
+export const sketchOf = (shape: Shape): Sketch => withScratch(() => draw(shape));
+
+function draw(shape: Shape): Sketch {
   const { rings, toLocal, oriented } = boundaryOf(shape);
   const parts = rings.filter((ring) => !ring.enclosed);
   const holes = rings.filter((ring) => ring.enclosed);
