@@ -28,7 +28,7 @@ export function accuracyChart(results) {
         dot +
         (side === 'below'
           ? text(x(micros), y(correct) + 20, name, { 'text-anchor': 'middle' })
-          : text(x(micros) + 10, y(correct) + 8, name))
+          : text(x(micros) + 10, y(correct) + (correct < 965 ? 9 : 2), name))
       );
     }),
   ];

@@ -30,10 +30,15 @@ export function release(handle: Handle): void {
 export class Crew extends Task {
   readonly #crew = callNative('hireCrew', { threads: this.threads, cores: usableCores() }).crew;
   readonly #kept: Handle[] = [];
+  /** An abort does not wait for these calls: a sort of a million points cannot stop half-way. */
+  readonly #waiting = new Set<() => void>();
 
   static async run<T>(options: TaskOptions, work: (crew: Crew) => Promise<T>): Promise<T> {
     const crew = new Crew(options);
-    const cancel = (): unknown => callNative('cancel', { crew: crew.#crew });
+    const cancel = (): void => {
+      callNative('cancel', { crew: crew.#crew });
+      if (crew.signal?.aborted) for (const giveUp of crew.#waiting) giveUp();
+    };
     crew.signal?.addEventListener('abort', cancel);
     try {
       const result = await work(crew);
@@ -54,11 +59,17 @@ export class Crew extends Task {
 
   async call<Name extends keyof Jobs>(name: Name, input: Jobs[Name][0]): Promise<Jobs[Name][1]> {
     const jobs: JobFunctions = addon();
+    const { promise, resolve, reject } = Promise.withResolvers<Jobs[Name][1]>();
+    this.#waiting.add(reject);
     try {
-      return await jobs[name]({ ...input, crew: this.#crew });
+      this.signal?.throwIfAborted();
+      jobs[name]({ ...input, crew: this.#crew }).then(resolve, reject);
+      return await promise;
     } catch (error) {
       this.signal?.throwIfAborted();
       throw translate(error);
+    } finally {
+      this.#waiting.delete(reject);
     }
   }
 }
