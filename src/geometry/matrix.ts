@@ -5,27 +5,50 @@ import { floats } from './scratch.js';
 /** An affine map as (d + 1) × (d + 1) rows, acting on column vectors. */
 export type Matrix = number[][];
 
+// These run in every compare. Plain loops leave a fraction of the garbage that callbacks do.
+function zeros(size: number): Matrix {
+  const rows: Matrix = new Array(size);
+  for (let row = 0; row < size; row++) rows[row] = new Array(size).fill(0);
+  return rows;
+}
+
 /** x → scales ⊙ (x − origin) */
 export function scalingAbout(origin: readonly number[], scales: readonly number[]): Matrix {
-  const rows = scales.map((scale, row) => [
-    ...scales.map((_, column) => (column === row ? scale : 0)),
-    -scale * origin[row],
-  ]);
-  return [...rows, [...scales.map(() => 0), 1]];
+  const size = scales.length;
+  const rows = zeros(size + 1);
+  for (let axis = 0; axis < size; axis++) {
+    rows[axis][axis] = scales[axis];
+    rows[axis][size] = -scales[axis] * origin[axis];
+  }
+  rows[size][size] = 1;
+  return rows;
+}
+
+function product(a: Matrix, b: Matrix): Matrix {
+  const size = a.length;
+  const rows = zeros(size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < size; j++) for (let k = 0; k < size; k++) rows[i][j] += a[i][k] * b[k][j];
+  }
+  return rows;
 }
 
 /** The last map acts first. */
 export function compose(...maps: Matrix[]): Matrix {
-  return maps.reduce((a, b) =>
-    a.map((row) => row.map((_, j) => row.reduce((sum, value, k) => sum + value * b[k][j], 0))),
-  );
+  return maps.reduce(product);
 }
 
 /** Gauss-Jordan elimination. The last row is never a pivot, so it stays exact. */
 export function invert(map: Matrix): Matrix {
   const size = map.length;
-  const rows = map.map((row, i) => [...row, ...row.map((_, j) => Number(i === j))]);
-  const largest = Math.max(...map.slice(0, -1).flatMap((row) => row.slice(0, -1).map(Math.abs)));
+  const rows = map.map((row) => row.slice());
+  const inverse = zeros(size);
+  let largest = 0;
+  for (let i = 0; i < size; i++) {
+    inverse[i][i] = 1;
+    for (let j = 0; i < size - 1 && j < size - 1; j++)
+      largest = Math.max(largest, Math.abs(map[i][j]));
+  }
   for (let column = 0; column < size; column++) {
     let pivot = column;
     for (let row = column + 1; row < size - 1; row++) {
@@ -35,14 +58,24 @@ export function invert(map: Matrix): Matrix {
     if (column < size - 1 && !(Math.abs(lead) > 1e-14 * largest)) {
       throw new ShapefitError('DEGENERATE', 'the transform flattens space, and has no inverse');
     }
-    const unit = rows[pivot].map((value) => value / lead);
+    const [unit, its] = [rows[pivot], inverse[pivot]];
     rows[pivot] = rows[column];
+    inverse[pivot] = inverse[column];
+    rows[column] = unit;
+    inverse[column] = its;
+    for (let j = 0; j < size; j++) {
+      unit[j] /= lead;
+      its[j] /= lead;
+    }
     for (let row = 0; row < size; row++) {
       const factor = rows[row][column];
-      rows[row] = row === column ? unit : rows[row].map((value, j) => value - factor * unit[j]);
+      for (let j = 0; row !== column && j < size; j++) {
+        rows[row][j] -= factor * unit[j];
+        inverse[row][j] -= factor * its[j];
+      }
     }
   }
-  return rows.map((row) => row.slice(size));
+  return inverse;
 }
 
 function mapPlane([[a, b, x], [c, d, y]]: Matrix, from: Float64Array, to: Float64Array): void {

@@ -27,13 +27,14 @@ export function packSketches(shapes: readonly Sketched[]): Int16Array {
 /** Every second point, with no more digits than a sketch has. More only cost time as JSON. */
 function matchedPoints(unit: Float32Array, [[a, b, x], [c, d, y]]: Matrix): number[][] {
   const scale = 10 ** (4 - Math.floor(Math.log10(Math.min(Math.hypot(a, b), Math.hypot(c, d)))));
-  const points: number[][] = [];
+  const points: number[][] = new Array(unit.length / 4);
   for (let at = 0; at < unit.length; at += 4) {
-    const [u, v] = [unit[at], unit[at + 1]];
-    points.push([
+    const u = unit[at];
+    const v = unit[at + 1];
+    points[at / 4] = [
       Math.round(scale * (a * u + b * v + x)) / scale,
       Math.round(scale * (c * u + d * v + y)) / scale,
-    ]);
+    ];
   }
   return points;
 }
