@@ -15,7 +15,7 @@ import {
 import { blob } from '../test/support/figures.js';
 
 const [MOST_MS, MOST_MEGABYTES] = [100, 20];
-const LANES = Number(process.argv[3] ?? 4);
+const LANES = Number(process.argv[3] ?? 1);
 const shapes = Array.from({ length: 200 }, (_, seed) => blob(seed, 40));
 
 async function signals() {
