@@ -15,7 +15,7 @@ import {
 import { blob } from '../test/support/figures.js';
 
 const [MOST_MS, MOST_MEGABYTES] = [100, 20];
-const LANES = Number(process.argv[3] ?? 1);
+const LANES = Number(process.argv[3] ?? 4);
 const shapes = Array.from({ length: 200 }, (_, seed) => blob(seed, 40));
 
 async function signals() {
@@ -48,8 +48,7 @@ async function signals() {
       await setTimeout(20);
     }
     rows.push([name, worst.toFixed(0)]);
-    // The rest first copy or decode their whole input, which no signal can stop.
-    if (worst > MOST_MS && /^(matrix|index)/.test(name)) process.exitCode = 1;
+    if (worst > MOST_MS) process.exitCode = 1;
   }
   await index.close();
   report('The longest wait for a signal to stop the work, ms', rows);
