@@ -12,9 +12,9 @@ import type { Contents, ListEntry, ReadOptions } from './format.js';
 import { contentsOf, itemsOf, openSource, shapeOf } from './read-file.js';
 import { pathOf, type Source } from './source.js';
 
-/** Errors wait in their place, so that `onSkip` hears of them in the input's order. */
 const NOT_THE_FILE = ['INVALID_OPTION', 'ADDON_UNAVAILABLE'];
 
+/** Errors wait in their place, so that `onSkip` hears of them in the input's order. */
 type Outcome = Shape | ShapefitError;
 
 async function orSkipped<T>(

@@ -60,6 +60,7 @@ export interface Calls {
     { signatures: Uint8Array; ids: Int32Array; labels: Int32Array },
     { handle: Handle },
   ];
+  /** `sources` are the points' indices in the input, for a sample that was never thinned. */
   pickPoints: [{ sample: Handle; count: number }, Sample & { sources: Int32Array }];
   applyWarp: [
     {

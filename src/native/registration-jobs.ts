@@ -93,10 +93,11 @@ export interface Thinning {
 
 export interface RegistrationJobs extends FitJobs {
   indexPoints: [{ points: Float64Array; dimension: number }, IndexedSet];
-  /** `sources` are the points' indices in the input, for a sample that was never thinned. */
   thinPoints: [{ moving: Handle; fixed: Handle } & Thinning, { samples: [Sample, Sample] }];
-  /** In the set's own units. An index is -1 where nothing is within reach. */
-  /** With the set's `own` coordinates, the search is finer than single precision. */
+  /**
+   * In the set's own units. An index is -1 where nothing is within reach. With the set's `own`
+   * coordinates, the search is finer than single precision.
+   */
   nearestPoints: [
     { set: Handle; own: Float64Array; points: Float64Array; reach: number },
     { nearest: Int32Array },

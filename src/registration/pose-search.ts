@@ -255,9 +255,9 @@ export async function searchPoses(problem: Problem, kind: PoseKind): Promise<Fit
   if (!found.some(convinces) && problem.size > QUICK.thinned) {
     for (const scale of scalesToTry(problem, kind).slice(0, 2))
       found.push(...(await posesAtScale(problem, model, scale, THOROUGH)));
+    if (!found.some(convinces))
+      found.push(...(await freed(problem, model, rank(problem, found, 3))));
   }
-  if (!found.some(convinces) && problem.size > QUICK.thinned)
-    found.push(...(await freed(problem, model, rank(problem, found, 3))));
   const poses = rank(problem, found, 6);
   return kind === 'rigid'
     ? poses.map((pose) => ({ ...pose, ...withScale(pose, problem.trueScale) }))

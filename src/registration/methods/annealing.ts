@@ -1,7 +1,7 @@
 // What the local methods share: where they start, and the samples that suit each kernel width.
 import type { Start } from '../../native/registration-jobs.js';
 import { isWarp, type TransformKind } from '../../transform/kinds.js';
-import { searchPoses } from '../pose-search.js';
+import { isPose, searchPoses } from '../pose-search.js';
 import { scaleOf } from '../poses.js';
 import type { Pair, Problem } from '../problem.js';
 import { searchWarp } from '../warp-search.js';
@@ -13,10 +13,9 @@ export async function localStart(
   initial?: Start,
 ): Promise<Start> {
   if (initial) return { ...initial, width: 0.3 * Math.min(scaleOf(initial), 1) };
-  const found =
-    kind === 'rigid' || kind === 'similarity'
-      ? (await searchPoses(problem, kind))[0]
-      : (await searchWarp(problem, isWarp(kind))).fit;
+  const found = isPose(kind)
+    ? (await searchPoses(problem, kind))[0]
+    : (await searchWarp(problem, isWarp(kind))).fit;
   return { ...found, width: Math.max(2 * found.width, 0.03 * Math.min(scaleOf(found), 1)) };
 }
 
